@@ -1,0 +1,3 @@
+from docrelay_gateway.cli import main
+
+main()

@@ -1,0 +1,100 @@
+"""The gateway's end of one gRPC service."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf.message_factory import GetMessageClass
+
+from docrelay.errors import Code, DocrelayError
+from docrelay.status import from_rpc_error
+from docrelay_gateway.children import Child
+from docrelay_gateway.reading import Snapshot
+from docrelay_runtime import telemetry
+from docrelay_runtime.limits import limits
+
+ReportProgress = Callable[[int, int], Awaitable[None]]
+# Below this size, sending the bytes costs less than the round trip that a miss would add.
+HASH_FIRST_BYTES = 256 * 1024
+# How long to keep trying a service that cannot be reached: enough for a restart, or for another replica.
+RETRY_SECONDS = 3.0
+
+
+class Backend:
+    def __init__(self, descriptor: ServiceDescriptor, target: str, child: Child | None = None) -> None:
+        self._methods = {method.input_type.name: method for method in descriptor.methods}
+        self._target = target
+        self._child = child
+        self._secret = secrets.token_hex(16)
+        self._channel: grpc.aio.Channel | None = None
+
+    @property
+    def channel(self) -> grpc.aio.Channel:
+        if self._channel is None:
+            options = [
+                ("grpc.max_receive_message_length", limits().message_bytes),
+                ("grpc.initial_reconnect_backoff_ms", 100),
+                ("grpc.max_reconnect_backoff_ms", 1000),
+                ("grpc.enable_http_proxy", 0),
+            ]
+            self._channel = grpc.aio.insecure_channel(self._target, options)
+        return self._channel
+
+    async def call(self, request: Any, source: Snapshot | None = None, progress: ReportProgress | None = None) -> Any:
+        """Calls the RPC that takes this request, with `source` as its document.
+
+        A streaming RPC sends responses that hold only `progress`, then its result.
+        """
+        method = self._methods[request.DESCRIPTOR.name]
+        if source is not None:
+            request.document.Clear()
+            request.document.cache_secret = self._secret
+            if len(source.content) >= HASH_FIRST_BYTES:
+                request.document.sha256 = source.sha256
+                try:
+                    return await self._call(method, request, progress)
+                except DocrelayError as error:
+                    if error.code is not Code.NOT_CACHED:
+                        raise
+            request.document.content = source.content
+        return await self._call(method, request, progress)
+
+    async def _call(self, method: MethodDescriptor, request: Any, progress: ReportProgress | None) -> Any:
+        service = method.containing_service.full_name
+        give_up = None
+        with telemetry.span(f"{service}/{method.name}", "CLIENT", telemetry.rpc_attributes(service, method.name)):
+            while True:
+                if self._child:
+                    await self._child.ready()
+                try:
+                    return await self._attempt(method, request, progress)
+                except grpc.aio.AioRpcError as failure:
+                    error = from_rpc_error(failure)
+                    give_up = give_up or time.monotonic() + RETRY_SECONDS
+                    # Services keep no state, so any call may be repeated.
+                    if not error.details.get("unreachable") or time.monotonic() > give_up:
+                        raise error from None
+                await asyncio.sleep(0.05)
+
+    async def _attempt(self, method: MethodDescriptor, request: Any, progress: ReportProgress | None) -> Any:
+        path = f"/{method.containing_service.full_name}/{method.name}"
+        codec: Any = (type(request).SerializeToString, GetMessageClass(method.output_type).FromString)
+        options: dict[str, Any] = {"metadata": tuple(telemetry.headers().items()), "timeout": limits().timeout}
+        if not method.server_streaming:
+            return await self.channel.unary_unary(path, *codec)(request, **options)
+        responses: Any = self.channel.unary_stream(path, *codec)(request, **options)
+        try:
+            async for response in responses:
+                if progress and response.HasField("progress"):
+                    await progress(response.progress.done, response.progress.total)
+            return response
+        finally:
+            responses.cancel()
+
+    async def close(self) -> None:
+        if self._channel:
+            await self._channel.close()

@@ -1,0 +1,45 @@
+"""The `docrelay` command."""
+
+import asyncio
+import os
+import shutil
+import sys
+
+from docrelay_runtime import logs, telemetry
+
+
+def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("Docrelay needs Linux or macOS. On Windows, run it in WSL or in a container.")
+    from docrelay_gateway import children, settings
+
+    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # children are started with exec, never forked to run on
+    given = settings.read()
+    logs.start("docrelay", "warning" if given.tool and given.log_level == "info" else given.log_level)
+    folder = None if given.docx_service and given.pdf_service else children.socket_folder()
+    local = {
+        name: children.Child(name, folder, given.log_level)
+        for name in ("docx", "pdf")
+        if folder and not getattr(given, f"{name}_service")
+    }
+    try:
+        # Started now, they load while the gateway does. One call at a terminal starts only what it needs.
+        for name, groups in (("docx", {"docx", "blocks"}), ("pdf", {"pdf", "fields"})):
+            if name in local and not given.tool and groups & set(given.tools):
+                local[name].start()
+        telemetry.start("docrelay")
+        from docrelay_gateway import application
+
+        status = asyncio.run(application.run(given, local))
+    except KeyboardInterrupt:
+        status = 130
+    finally:
+        for child in local.values():
+            child.release()
+        telemetry.stop()
+        for child in local.values():
+            child.wait()
+        if folder:
+            shutil.rmtree(folder, ignore_errors=True)
+    sys.exit(status)

@@ -1,0 +1,77 @@
+"""Runs a tool by name, whoever asks: an MCP client or the terminal."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from docrelay.errors import Code, DocrelayError
+from docrelay.status import TIMED_OUT
+from docrelay_gateway.arguments import not_one_of
+from docrelay_gateway.tool import Call, Environment, Reply, Tool
+from docrelay_runtime.limits import limits
+from docrelay_runtime.rpc_handlers import internal_error
+
+Notify = Callable[[float, float | None, str], Awaitable[None]]
+HEARTBEAT_SECONDS = 1
+
+
+@dataclass
+class Failure:
+    envelope: dict[str, Any]
+
+    @property
+    def text(self) -> str:
+        return json.dumps(self.envelope, ensure_ascii=False).encode(errors="backslashreplace").decode()
+
+
+class _Progress:
+    """Passes a service's progress on, and shows life while there is none. MCP wants every value above the last."""
+
+    SMALLEST_STEP = 0.001
+
+    def __init__(self, notify: Notify | None) -> None:
+        self._notify = notify
+        self._done = 0.0
+        self._total: int | None = None
+
+    async def report(self, done: int, total: int) -> None:
+        self._total = total
+        if self._notify and done > self._done:
+            self._done = done
+            await self._notify(done, total, f"{done} of {total}")
+
+    async def beat(self) -> None:
+        for seconds in count(HEARTBEAT_SECONDS, HEARTBEAT_SECONDS):
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            if self._notify and self._done != self._total:
+                self._done += self.SMALLEST_STEP
+                await self._notify(self._done, self._total, f"Working, {seconds} s so far")
+
+
+class Dispatcher:
+    def __init__(self, tools: Iterable[Tool], environment: Environment) -> None:
+        self.tools = {tool.name: tool for tool in tools}
+        self.environment = environment
+
+    async def call(self, name: str, given: Mapping[str, Any], notify: Notify | None = None) -> Reply | Failure:
+        tool, progress = self.tools.get(name), _Progress(notify)
+        heartbeat = asyncio.create_task(progress.beat())
+        try:
+            if tool is None:
+                raise not_one_of(f"There is no tool {name} here", name, self.tools)
+            request, own = tool.read_arguments(given)
+            async with asyncio.timeout(limits().timeout):
+                return await tool.run(Call(name, request, own, self.environment, progress.report))
+        except DocrelayError as known:
+            error = known
+        except TimeoutError:
+            error = DocrelayError(Code.TIMEOUT, TIMED_OUT)
+        except Exception as bug:
+            error = internal_error(bug)
+        finally:
+            heartbeat.cancel()
+        envelope = {"code": error.code.value, "message": error.message, "details": error.details}
+        return Failure(envelope | (tool.error_fields(error) if tool else {}))

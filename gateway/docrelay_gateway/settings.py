@@ -1,0 +1,65 @@
+"""The gateway's command line."""
+
+import argparse
+from pathlib import Path
+
+from docrelay_gateway.fence import Fence
+from docrelay_runtime import limits, logs
+from docrelay_runtime.flags import Flags
+
+GROUPS = ("docx", "blocks", "pdf", "fields")
+USAGE = "%(prog)s [flags]\n       %(prog)s call TOOL [name=value ...] [--json] [flags]"
+DESCRIPTION = """An MCP server for Word files and PDFs. `call` runs one tool and prints its reply; a value is JSON
+where the argument is not a string."""
+
+
+def read() -> argparse.Namespace:
+    """Besides the flags: `fence`, and for `docrelay call`, `tool` and `arguments`."""
+    flags = Flags("docrelay", DESCRIPTION, usage=USAGE)
+    flags.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    flags.add_argument("--json", action="store_true", help="with call: print the structured reply")
+    flags.repeatable("--root", "a folder that tools can reach (default: the working directory)", "DIR")
+    flags.repeatable("--allow-write", "write only under this folder, which is also readable", "DIR")
+    flags.switch("--read-only", "write nothing")
+    flags.switch("--no-backup", "leave no .orig copies")
+    flags.flag("--author", "who tracked changes and comments are by", default="Docrelay", metavar="NAME")
+    flags.flag("--tools", "the groups of tools to offer", default=",".join(GROUPS), metavar="GROUPS")
+    flags.flag("--docx-service", "a running docx service to use", metavar="TARGET")
+    flags.flag("--pdf-service", "a running pdf service to use", metavar="TARGET")
+    limits.add_flags(flags)
+    logs.add_flags(flags)
+    settings = flags.read()
+    limits.adopt(flags, settings)
+    settings.tools = [group.strip() for group in settings.tools.split(",")]
+    if unknown := [group for group in settings.tools if group not in GROUPS]:
+        flags.error(f"--tools takes {','.join(GROUPS)}; got {unknown[0]!r}")
+    settings.fence = _fence(flags, settings)
+    settings.tool, settings.arguments = _call(flags, settings)
+    return settings
+
+
+def _fence(flags: Flags, settings: argparse.Namespace) -> Fence:
+    def folder(flag: str, given: str) -> Path:
+        path = Path(given).expanduser().resolve()
+        if not given or not path.is_dir():
+            flags.error(f"{flag} {given}: there is no such folder")
+        return path
+
+    roots = [folder("--root", given) for given in settings.root]
+    if not roots and Path.cwd() != Path("/"):  # desktop clients start servers in /, which nobody means to expose
+        roots = [Path.cwd().resolve()]
+    return Fence(roots, [folder("--allow-write", given) for given in settings.allow_write], settings.read_only)
+
+
+def _call(flags: Flags, settings: argparse.Namespace) -> tuple[str | None, dict[str, str]]:
+    match settings.words:
+        case [] if not settings.json:
+            return None, {}
+        case ["call", tool, *pairs]:
+            arguments: dict[str, str] = {}
+            for name, equals, value in (pair.partition("=") for pair in pairs):
+                if not equals or name in arguments:
+                    flags.error(f"give each argument once, as name=value; got {name!r}")
+                arguments[name] = value
+            return tool, arguments
+    flags.error("expected only flags, or: call TOOL [name=value ...]")

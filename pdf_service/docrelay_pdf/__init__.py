@@ -1,0 +1,1 @@
+"""The pdf service: bytes in, results out."""

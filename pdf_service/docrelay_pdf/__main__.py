@@ -1,0 +1,3 @@
+from docrelay_pdf.server import main
+
+main()

@@ -1,0 +1,46 @@
+"""Whether a page has text, is a scan, is blank, or has text that cannot be decoded."""
+
+import re
+from collections.abc import Sequence
+from contextlib import closing
+
+import pypdfium2
+
+from docrelay.errors import DocrelayError
+from docrelay.v1 import pdf_pb2 as pb
+from docrelay_pdf.opening import open_page, open_pdf
+from docrelay_pdf.rendering import is_blank
+from docrelay_runtime.cache import Source
+
+# What a font with no Unicode map yields: control codes, private-use characters and replacement marks.
+UNDECODED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+MOST_UNDECODED_SHARE = 0.3
+
+
+def visible_text(page: pypdfium2.PdfPage) -> str:
+    with closing(page.get_textpage()) as text_page:
+        text: str = text_page.get_text_bounded()
+    return text.replace("\r\n", "\n").replace("\ufffe", "-\n").replace("\x02", "-\n")
+
+
+def kind_of(page: pypdfium2.PdfPage, text: str) -> "pb.PageKind.ValueType":
+    letters = "".join(text.split())
+    if not letters:
+        return pb.PAGE_KIND_BLANK if is_blank(page) else pb.PAGE_KIND_SCAN
+    garbled = len(UNDECODED.findall(letters)) > MOST_UNDECODED_SHARE * len(letters)
+    return pb.PAGE_KIND_GARBLED if garbled else pb.PAGE_KIND_TEXT
+
+
+def page_kinds(source: Source) -> list[int]:
+    kinds: list[int] = []
+    for number in range(1, len(open_pdf(source)) + 1):
+        try:
+            with open_page(source, number) as page:
+                kinds.append(kind_of(page, visible_text(page)))
+        except DocrelayError:
+            kinds.append(pb.PAGE_KIND_GARBLED)
+    return kinds
+
+
+def is_scanned(kinds: Sequence[int]) -> bool:
+    return pb.PAGE_KIND_SCAN in kinds and set(kinds) <= {pb.PAGE_KIND_SCAN, pb.PAGE_KIND_BLANK}

@@ -1,0 +1,1 @@
+"""What the gateway and both services share: serving, workers, the cache, paging, limits and telemetry."""

@@ -1,0 +1,65 @@
+"""The limits on one call. They are process-wide, and reach child processes through the environment."""
+
+import argparse
+import math
+import os
+from dataclasses import dataclass, field, fields
+from functools import cache
+
+from docrelay.errors import Code, DocrelayError
+from docrelay_runtime.flags import Flags, variable
+
+MB = 2**20
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_file_mb: int = field(default=256, metadata={"help": "largest file"})
+    max_unpacked_mb: int = field(default=1024, metadata={"help": "largest Word file once unpacked"})
+    max_part_mb: int = field(default=256, metadata={"help": "largest XML part of a Word file"})
+    max_zip_entries: int = field(default=10_000, metadata={"help": "most entries in a Word file"})
+    max_operations: int = field(default=1000, metadata={"help": "most operations in one edit"})
+    max_megapixels: int = field(default=40, metadata={"help": "largest render"})
+    timeout: float = field(default=60.0, metadata={"help": "seconds for one call"})
+    workers: int = field(default=min(4, os.cpu_count() or 1), metadata={"help": "worker processes for each service"})
+    max_queue: int = field(default=64, metadata={"help": "jobs that may wait for a worker"})
+    worker_memory_mb: int = field(default=4096, metadata={"help": "memory for one worker"})
+    cache_mb: int = field(default=96, metadata={"help": "cache for each service"})
+
+    @property
+    def message_bytes(self) -> int:
+        """Room for a document and a template in one gRPC message, within gRPC's own ceiling."""
+        return min(2**31 - 1, (2 * self.max_file_mb + 16) * MB)
+
+
+@cache
+def limits() -> Limits:
+    given = {item.name: os.environ.get(variable(item.name)) for item in fields(Limits)}
+    return Limits(**{name: type(getattr(Limits, name))(text) for name, text in given.items() if text})
+
+
+def add_flags(flags: Flags) -> None:
+    for item in fields(Limits):
+        name = "--" + item.name.replace("_", "-")
+        flags.flag(name, item.metadata["help"], default=item.default, type=type(item.default), metavar="N")
+
+
+def adopt(flags: Flags, values: argparse.Namespace) -> None:
+    for item in fields(Limits):
+        value = getattr(values, item.name)
+        if not 0 < value < math.inf:
+            flags.error(f"--{item.name.replace('_', '-')} must be above 0")
+        os.environ[variable(item.name)] = str(value)
+    limits.cache_clear()
+
+
+def exceeded(what: str, name: str) -> DocrelayError:
+    """`what` says how large the thing is; `name` is the field of Limits that it is over."""
+    limit, flag = getattr(limits(), name), "--" + name.replace("_", "-")
+    message = f"{what}, over the limit of {limit}. Use a smaller one, or raise {flag}."
+    return DocrelayError(Code.LIMIT_EXCEEDED, message, {"flag": flag, "limit": limit})
+
+
+def check_file_size(size: int) -> None:
+    if size > limits().max_file_mb * MB:
+        raise exceeded(f"The file is {size / MB:.1f} MB", "max_file_mb")

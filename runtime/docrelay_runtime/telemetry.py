@@ -1,0 +1,112 @@
+"""OpenTelemetry, loaded only when the standard OTEL_* variables ask for it."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from docrelay import __version__
+from docrelay.errors import DocrelayError
+
+if TYPE_CHECKING:
+    from opentelemetry.trace import Tracer
+
+# Exporters retry for many seconds when no collector listens; nobody should wait for that to exit.
+FLUSH_SECONDS = 1.5
+
+_tracer: "Tracer | None" = None
+_shutdowns: list[Callable[[], Any]] = []
+
+
+def _wanted(signal: str) -> bool:
+    if os.environ.get("OTEL_SDK_DISABLED", "").lower() == "true":
+        return False
+    if exporters := os.environ.get(f"OTEL_{signal}_EXPORTER"):
+        return "otlp" in exporters.split(",")
+    return bool(_otlp_setting(signal, "ENDPOINT"))
+
+
+def _otlp_setting(signal: str, name: str) -> str:
+    return os.environ.get(f"OTEL_EXPORTER_OTLP_{signal}_{name}") or os.environ.get(f"OTEL_EXPORTER_OTLP_{name}", "")
+
+
+def _exporter(signal: str, module: str, name: str) -> Any:
+    from importlib import import_module
+
+    protocol = "http" if _otlp_setting(signal, "PROTOCOL").startswith("http") else "grpc"
+    return getattr(import_module(f"opentelemetry.exporter.otlp.proto.{protocol}.{module}"), name)()
+
+
+def _resource(service: str) -> Any:
+    from opentelemetry.sdk.resources import Resource
+
+    return Resource.create({"service.name": os.environ.get("OTEL_SERVICE_NAME") or service, "service.version": __version__})
+
+
+def start(service: str) -> None:
+    global _tracer
+    if _wanted("TRACES"):
+        from opentelemetry import trace
+        from opentelemetry.sdk.trace import TracerProvider
+        from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+        provider = TracerProvider(resource=_resource(service), shutdown_on_exit=False)
+        provider.add_span_processor(BatchSpanProcessor(_exporter("TRACES", "trace_exporter", "OTLPSpanExporter")))
+        trace.set_tracer_provider(provider)
+        _tracer = provider.get_tracer("docrelay", __version__)
+        _shutdowns.append(provider.shutdown)
+
+
+def stop() -> None:
+    flushes = [threading.Thread(target=shutdown, daemon=True) for shutdown in _shutdowns]
+    for flush in flushes:
+        flush.start()
+    for flush in flushes:
+        flush.join(FLUSH_SECONDS / len(flushes))
+
+
+@contextmanager
+def span(
+    name: str, kind: str = "INTERNAL", attributes: Mapping[str, str] | None = None, parent: Mapping[str, Any] | None = None
+) -> Iterator[None]:
+    """`parent` holds a caller's headers. A failure records its code only: messages may quote the document."""
+    if _tracer is None:
+        yield
+        return
+    from opentelemetry import propagate, trace
+
+    context = propagate.extract(parent) if parent else None
+    with _tracer.start_as_current_span(
+        name, context, trace.SpanKind[kind], attributes, record_exception=False, set_status_on_exception=False
+    ) as current:
+        try:
+            yield
+        except BaseException as error:
+            code = str(error.code) if isinstance(error, DocrelayError) else type(error).__name__
+            current.set_attribute("error.type", code)
+            current.set_status(trace.StatusCode.ERROR, code)
+            raise
+
+
+def rpc_attributes(service: str, method: str) -> dict[str, str]:
+    return {"rpc.system": "grpc", "rpc.service": service, "rpc.method": method}
+
+
+def headers() -> dict[str, str]:
+    """What carries the current trace to the next process."""
+    carrier: dict[str, str] = {}
+    if _tracer:
+        from opentelemetry import propagate
+
+        propagate.inject(carrier)
+    return carrier
+
+
+def current_ids() -> dict[str, str]:
+    if _tracer is None:
+        return {}
+    from opentelemetry import trace
+
+    context = trace.get_current_span().get_span_context()
+    return {"trace_id": f"{context.trace_id:032x}", "span_id": f"{context.span_id:016x}"} if context.is_valid else {}
