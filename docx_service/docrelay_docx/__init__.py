@@ -1,0 +1,1 @@
+"""The docx service: bytes in, bytes out."""

@@ -104,7 +104,9 @@ def _local_path(given: str) -> str:
             raise DocrelayError(Code.INVALID_PATH, f"{given} names another host. Give a local path.")
         text = "/" + unquote(rest)
     elif "://" in given:
-        raise DocrelayError(Code.INVALID_PATH, "Docrelay fetches no URLs. Save the file under a root, and give its path.")
+        raise DocrelayError(
+            Code.INVALID_PATH, "Docrelay fetches no URLs. Save the file under a root, and give its path."
+        )
     try:
         usable = text.strip() and "\0" not in text and len(os.fsencode(text)) <= MOST_PATH_BYTES
     except UnicodeError:

@@ -47,9 +47,11 @@ def _markdown(source: Source, number: int) -> str:
     with closing(pypdfium2.PdfDocument.new()) as single:
         single.import_pages(open_pdf(source), [number - 1])
         single.save(sliced)
-    parser = LiteParse(ocr_enabled=False, output_format="markdown", keep_headers_footers=True, quiet=True, image_mode="off")
+    parser = LiteParse(
+        ocr_enabled=False, output_format="markdown", keep_headers_footers=True, quiet=True, image_mode="off"
+    )
     try:
-        return parser.parse(sliced.getvalue()).pages[0].markdown
+        return str(parser.parse(sliced.getvalue()).pages[0].markdown)
     except ParseError:
         return ""
 

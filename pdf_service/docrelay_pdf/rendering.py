@@ -39,7 +39,9 @@ def render_page(source: Source, number: int, scale: float | None, region: Region
             if scale or len(encoded) <= MOST_DEFAULT_BYTES:
                 break
             chosen = round(0.95 * chosen * math.sqrt(MOST_DEFAULT_BYTES / len(encoded)), 4)
-    response = pb.RenderPdfPageResponse(png=encoded, page=number, width=bitmap.width, height=bitmap.height, scale=chosen)
+    response = pb.RenderPdfPageResponse(
+        png=encoded, page=number, width=bitmap.width, height=bitmap.height, scale=chosen
+    )
     if empty:
         response.warnings.add(code="BLANK_REGION", message="Nothing shows in this region at this scale.", page=number)
     return response
@@ -82,6 +84,8 @@ def _default_scale(page: pypdfium2.PdfPage, area: Region) -> float:
 
 def _checked(region: Region) -> Region:
     edge = 1 + ROUNDING_SLACK
-    if not all(0 <= start < 1 and 0 < size <= edge - start for start, size in ((region.x, region.w), (region.y, region.h))):
+    if not all(
+        0 <= start < 1 and 0 < size <= edge - start for start, size in ((region.x, region.w), (region.y, region.h))
+    ):
         raise invalid("region is in fractions of the page: x and y from 0, w and h above 0, x+w and y+h at most 1.")
     return region

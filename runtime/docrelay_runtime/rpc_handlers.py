@@ -50,7 +50,10 @@ def _handler(method: MethodDescriptor, rpc: Rpc, service: Service) -> Any:
             async for response in responses:
                 await context.write(response)
 
-    parse, serialize = GetMessageClass(method.input_type).FromString, GetMessageClass(method.output_type).SerializeToString
+    parse, serialize = (
+        GetMessageClass(method.input_type).FromString,
+        GetMessageClass(method.output_type).SerializeToString,
+    )
     if method.server_streaming:
         return grpc.unary_stream_rpc_method_handler(streaming, parse, serialize)
     return grpc.unary_unary_rpc_method_handler(unary, parse, serialize)
@@ -61,7 +64,9 @@ async def _guarded(method: MethodDescriptor, context: Context) -> AsyncIterator[
     service = method.containing_service.full_name
     attributes = telemetry.rpc_attributes(service, method.name)
     try:
-        with telemetry.span(f"{service}/{method.name}", "SERVER", attributes, dict(context.invocation_metadata() or ())):
+        with telemetry.span(
+            f"{service}/{method.name}", "SERVER", attributes, dict(context.invocation_metadata() or ())
+        ):
             try:
                 async with asyncio.timeout(limits().timeout):
                     yield

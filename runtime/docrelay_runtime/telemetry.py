@@ -41,7 +41,9 @@ def _exporter(signal: str, module: str, name: str) -> Any:
 def _resource(service: str) -> Any:
     from opentelemetry.sdk.resources import Resource
 
-    return Resource.create({"service.name": os.environ.get("OTEL_SERVICE_NAME") or service, "service.version": __version__})
+    return Resource.create(
+        {"service.name": os.environ.get("OTEL_SERVICE_NAME") or service, "service.version": __version__}
+    )
 
 
 def start(service: str) -> None:
@@ -68,7 +70,10 @@ def stop() -> None:
 
 @contextmanager
 def span(
-    name: str, kind: str = "INTERNAL", attributes: Mapping[str, str] | None = None, parent: Mapping[str, Any] | None = None
+    name: str,
+    kind: str = "INTERNAL",
+    attributes: Mapping[str, str] | None = None,
+    parent: Mapping[str, Any] | None = None,
 ) -> Iterator[None]:
     """`parent` holds a caller's headers. A failure records its code only: messages may quote the document."""
     if _tracer is None:

@@ -5,7 +5,12 @@ from docrelay_gateway.replies import to_json
 from docrelay_gateway.shapes import Json
 from docrelay_gateway.tool import Call, Effect, Reply, Tool
 
-FLAG_NAMES = {"in_text_box": "text box", "has_changes": "tracked changes", "deleted": "deletion pending", "partial": "partial"}
+FLAG_NAMES = {
+    "in_text_box": "text box",
+    "has_changes": "tracked changes",
+    "deleted": "deletion pending",
+    "partial": "partial",
+}
 
 
 async def docx_read(call: Call) -> Reply:
@@ -26,6 +31,7 @@ def _paragraph_lines(paragraphs: list[Json]) -> list[str]:
         notes += [f"{key} {' '.join(map(str, paragraph[key]))}" for key in ("comments", "notes") if key in paragraph]
         notes += [f"pictures {paragraph['pictures']}"] if "pictures" in paragraph else []
         notes += [f'alt "{text}"' for text in paragraph.get("alt_texts", [])]
+        notes += [f'drop-down "{text}"' for text in paragraph.get("choices", [])]
         lead = "#" * max(1, paragraph["level"]) if "level" in paragraph else ""
         hidden = f"[hidden: {paragraph['hidden']}]" if "hidden" in paragraph else ""
         parts = (f"[{', '.join(notes)}]", lead, paragraph.get("label", ""), paragraph["text"], hidden)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import stat
 import threading
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -77,6 +78,8 @@ class _Listing:
             if entry.is_symlink():
                 self._fence.resolve(str(path))
             status = entry.stat()
+            if not stat.S_ISREG(status.st_mode):
+                return None
             modified = datetime.fromtimestamp(status.st_mtime, UTC).isoformat(timespec="seconds")
             return ListedFile(path="./" * shown.startswith("~") + shown, bytes=status.st_size, modified=modified)
         except (OSError, DocrelayError):

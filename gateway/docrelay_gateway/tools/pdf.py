@@ -13,7 +13,7 @@ async def _ask(call: Call) -> Json:
 
 
 def _bookmark(entry: Json) -> str:
-    return entry["title"] + (f" (page {entry['page']})" if "page" in entry else "")
+    return ("{title} (page {page})" if "page" in entry else "{title}").format(**entry)
 
 
 async def pdf_info(call: Call) -> Reply:

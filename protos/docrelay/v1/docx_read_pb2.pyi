@@ -206,6 +206,7 @@ class Paragraph(_message.Message):
     NOTES_FIELD_NUMBER: _builtins.int
     PICTURES_FIELD_NUMBER: _builtins.int
     ALT_TEXTS_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The address that edits use, from 1."""
     text: _builtins.str
@@ -248,6 +249,10 @@ class Paragraph(_message.Message):
     def alt_texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Optional. Those pictures' alternative texts."""
 
+    @_builtins.property
+    def choices(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Optional. What its old-style drop-down form fields show."""
+
     def __init__(
         self,
         *,
@@ -268,10 +273,11 @@ class Paragraph(_message.Message):
         notes: _abc.Iterable[_builtins.int] | None = ...,
         pictures: _builtins.int | None = ...,
         alt_texts: _abc.Iterable[_builtins.str] | None = ...,
+        choices: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_deleted", b"_deleted", "_has_changes", b"_has_changes", "_hidden", b"_hidden", "_in_text_box", b"_in_text_box", "_label", b"_label", "_level", b"_level", "_partial", b"_partial", "_pictures", b"_pictures", "_story", b"_story", "cell", b"cell", "deleted", b"deleted", "has_changes", b"has_changes", "hidden", b"hidden", "in_text_box", b"in_text_box", "label", b"label", "level", b"level", "partial", b"partial", "pictures", b"pictures", "story", b"story"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deleted", b"_deleted", "_has_changes", b"_has_changes", "_hidden", b"_hidden", "_in_text_box", b"_in_text_box", "_label", b"_label", "_level", b"_level", "_partial", b"_partial", "_pictures", b"_pictures", "_story", b"_story", "alt_texts", b"alt_texts", "cell", b"cell", "comments", b"comments", "deleted", b"deleted", "has_changes", b"has_changes", "hidden", b"hidden", "in_table", b"in_table", "in_text_box", b"in_text_box", "index", b"index", "label", b"label", "level", b"level", "notes", b"notes", "partial", b"partial", "pictures", b"pictures", "story", b"story", "style", b"style", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deleted", b"_deleted", "_has_changes", b"_has_changes", "_hidden", b"_hidden", "_in_text_box", b"_in_text_box", "_label", b"_label", "_level", b"_level", "_partial", b"_partial", "_pictures", b"_pictures", "_story", b"_story", "alt_texts", b"alt_texts", "cell", b"cell", "choices", b"choices", "comments", b"comments", "deleted", b"deleted", "has_changes", b"has_changes", "hidden", b"hidden", "in_table", b"in_table", "in_text_box", b"in_text_box", "index", b"index", "label", b"label", "level", b"level", "notes", b"notes", "partial", b"partial", "pictures", b"pictures", "story", b"story", "style", b"style", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__deleted: _TypeAlias = _typing.Literal["deleted"]  # noqa: Y015
     _WhichOneofArgType__deleted: _TypeAlias = _typing.Literal["_deleted", b"_deleted"]  # noqa: Y015

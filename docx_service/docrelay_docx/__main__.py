@@ -1,0 +1,3 @@
+from docrelay_docx.server import main
+
+main()

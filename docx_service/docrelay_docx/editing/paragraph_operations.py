@@ -1,0 +1,96 @@
+"""insert_paragraph_after and delete_paragraph."""
+
+from collections import Counter
+
+from lxml import etree
+
+from docrelay.errors import Code, DocrelayError
+from docrelay.v1 import docx_edit_pb2 as pb
+from docrelay_docx.editing.batch import Batch
+from docrelay_docx.wordml import runs
+from docrelay_docx.wordml.document import Paragraph
+from docrelay_docx.wordml.elements import Element, W, child, discard, duplicate, new, parent_of, place, value
+
+
+def insert_paragraph_after(batch: Batch, edit: pb.InsertParagraphAfter, result: pb.OperationResult) -> None:
+    anchor, text = insertion_anchor(batch, edit.index), runs.writable(edit.text)
+    style_id = batch.document.styles.resolve(edit.style) if edit.HasField("style") else _next_style(anchor)
+    formatting = None
+    if anchor and style_id is None:
+        properties, formatting = _continued_properties(anchor), _usual_formatting(anchor)
+    else:
+        properties = new(W.pPr)
+        if style_id and (edit.HasField("style") or style_id != batch.document.styles.default_id):
+            properties.append(new(W.pStyle, val=style_id))
+    paragraph = new(W.p, *[properties] * bool(len(properties)), *[runs.new_run(text, formatting)] * bool(text))
+    batch.insert_after(anchor, [paragraph])
+    result.count = 1
+    result.changes.add(index=edit.index, after=text)
+
+
+def insertion_anchor(batch: Batch, index: int) -> Paragraph | None:
+    """None for index 0, the very start."""
+    if index == 0:
+        return None
+    anchor = batch.document.paragraph(index)
+    if anchor.setting.removed:
+        message = f"Paragraph {index} lies in a row or box whose deletion is pending. Insert after another."
+        raise DocrelayError(Code.UNSUPPORTED_EDIT, message)
+    if anchor.text and child(anchor.element, W.pPr, W.sectPr) is not None:
+        batch.warn("AFTER_SECTION_BREAK", "It ends a section, so what follows it starts the next section.", index)
+    return anchor
+
+
+def _next_style(anchor: Paragraph | None) -> str | None:
+    """The style that follows a heading. None means that the anchor's own style goes on."""
+    if anchor is None:
+        return None
+    styles = anchor.document.styles
+    if styles.level_of(anchor.style_id) is None:
+        return None
+    style = styles.by_id.get(anchor.style_id)
+    following = value(style, W.next)
+    if (
+        following is None
+        and style is not None
+        and (value(style, W.name) or "").lower().startswith(("heading", "title"))
+    ):
+        numbered = any(child(holder, W.pPr, W.numPr) is not None for holder in (anchor.element, style))
+        following = None if numbered else styles.default_id
+    if style is None:
+        following = styles.default_id
+    return None if following == anchor.style_id else following
+
+
+def _continued_properties(anchor: Paragraph) -> Element:
+    original = child(anchor.element, W.pPr)
+    if original is None:
+        return new(W.pPr)
+    properties = duplicate(original)
+    discard(properties, W.sectPr, W.pPrChange, W.pageBreakBefore, W.rPr)
+    discard(child(properties, W.numPr), W.ins, W.numberingChange)
+    if (frame := child(properties, W.framePr)) is not None and frame.get(W.dropCap):
+        properties.remove(frame)
+    if (mark := runs.formatting_of(original)) is not None and len(mark):
+        place(properties, mark)
+    return properties
+
+
+def _usual_formatting(anchor: Paragraph) -> Element | None:
+    """The formatting of most of its text: not a bold run-in heading's, nor a link's."""
+    weights: Counter[bytes] = Counter()
+    examples: dict[bytes, Element | None] = {}
+    for piece in anchor.content.pieces:
+        if not piece.zones:
+            properties = runs.formatting_of(parent_of(piece.node))
+            key = b"" if properties is None else etree.tostring(properties)
+            weights[key] += len(piece.text)
+            examples[key] = properties
+    return examples[weights.most_common(1)[0][0]] if weights else runs.formatting_of(child(anchor.element, W.pPr))
+
+
+def delete_paragraph(batch: Batch, edit: pb.DeleteParagraph, result: pb.OperationResult) -> None:
+    paragraph = batch.document.paragraph(edit.index)
+    batch.delete(paragraph)
+    result.count = 1
+    result.changes.add(index=edit.index, before=paragraph.text)

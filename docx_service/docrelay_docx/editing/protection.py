@@ -1,0 +1,20 @@
+"""Warns when an edit goes against a file's signature or protection."""
+
+from docrelay.v1.document_pb2 import Warning
+from docrelay_docx.wordml.document import Document
+from docrelay_docx.wordml.elements import OFF, W
+
+
+def protection_warnings(document: Document) -> list[Warning]:
+    warnings = []
+    if any(name.lower().startswith("_xmlsignatures/") for name in document.package.names()):
+        message = "The file is digitally signed. The edit makes the signature invalid, so it must be signed again."
+        warnings.append(Warning(code="SIGNATURE_INVALIDATED", message=message))
+    protection = document.setting(W.documentProtection)
+    if protection is not None and protection.get(W.enforcement, "0") not in OFF:
+        message = f"Its author restricted editing ({protection.get(W.edit, 'formatting')}). It was edited all the same."
+        warnings.append(Warning(code="DOCUMENT_PROTECTED", message=message))
+    elif document.setting(W.writeProtection) is not None:
+        message = "Its author asked that it be opened read-only. It was edited all the same."
+        warnings.append(Warning(code="DOCUMENT_PROTECTED", message=message))
+    return warnings

@@ -1,0 +1,116 @@
+"""The smallest word-level changes that turn one text into another."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate
+from typing import NamedTuple
+
+from docrelay_docx.wordml.content import Content, Zone, ZoneKind
+
+UNSPACED_SCRIPTS = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+LETTER = rf"(?:[^\W{UNSPACED_SCRIPTS}]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff])"
+# A word, with the marks that hold 3.2.1, 1,000 and don't together; or any other single character.
+TOKEN = re.compile(rf"{LETTER}+(?:(?:['’]|(?<=\d)[.,](?=\d)){LETTER}+)*|.", re.DOTALL)
+# Below this share of common text, matches are chance ("the", "of"), and keeping them would patch the formatting.
+LEAST_COMMON_SHARE = 0.4
+LEAST_KEPT_ENDING_WORDS = 3
+# difflib is quadratic in repeated tokens; beyond this many it may skip the commonest.
+MOST_EXACT_TOKENS = 2000
+
+
+class Hunk(NamedTuple):
+    """old[start:end] becomes new[new_start:new_end]."""
+
+    start: int
+    end: int
+    new_start: int
+    new_end: int
+
+
+def hunks(old: str, new: str) -> list[Hunk]:
+    before, after = TOKEN.findall(old), TOKEN.findall(new)
+    head = _common_start(before, after)
+    tail = _common_start(before[head:][::-1], after[head:][::-1])
+    starts, new_starts = ([0, *accumulate(map(len, tokens))][head:] for tokens in (before, after))
+    before, after = before[head : len(before) - tail], after[head : len(after) - tail]
+    matcher = SequenceMatcher(None, before, after, autojunk=len(after) > MOST_EXACT_TOKENS)
+    return [
+        Hunk(starts[a], starts[b], new_starts[c], new_starts[d])
+        for kind, a, b, c, d in matcher.get_opcodes()
+        if kind != "equal"
+    ]
+
+
+def joined(found: list[Hunk], content: Content, shift: int = 0) -> list[Hunk]:
+    """Makes one change of neighbours that only a space divides, unless a field, link or control is near.
+
+    `shift` is where the hunks' old text starts in the content.
+    """
+    result: list[Hunk] = []
+    for hunk in found:
+        last = result[-1] if result else None
+        if last and content.text[shift + last.end : shift + hunk.start] == " ":
+            pieces = content.pieces_in(shift + last.start, shift + hunk.end)
+            if len({piece.zones for piece in pieces}) == 1:
+                result[-1] = Hunk(last.start, hunk.end, last.new_start, hunk.new_end)
+                continue
+        result.append(hunk)
+    return result
+
+
+def rewrite(content: Content, new: str) -> list[Hunk]:
+    """The changes for a whole paragraph. A field, link or equation whose text is still there is left out of them."""
+    old = content.text
+    found = joined(hunks(old, new), content)
+    changed = sum(hunk.end - hunk.start for hunk in found)
+    if found and len(old) - changed < LEAST_COMMON_SHARE * min(len(old), len(new)):
+        found = [_all_but_the_ends(old, new, found)]
+    zones = [
+        zone for zone in content.zones if zone.kind is not ZoneKind.CONTROL and zone.whole and zone.start < zone.end
+    ]
+    for zone in zones:
+        if zone.kind is not ZoneKind.LINK:
+            found = _covering(found, zone)
+    return [part for hunk in found for part in _around_survivors(hunk, zones, old, new)]
+
+
+def _common_start(one: Sequence[str], other: Sequence[str]) -> int:
+    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
+def _all_but_the_ends(old: str, new: str, found: list[Hunk]) -> Hunk:
+    """A shared opening, such as a bold run-in heading, is no chance match; nor is a shared ending of some length."""
+    first, last = found[0], found[-1]
+    start = first.start if any(map(str.isalnum, old[: first.start])) else 0
+    kept = len(old) - last.end if len(old[last.end :].split()) >= LEAST_KEPT_ENDING_WORDS else 0
+    return Hunk(start, len(old) - kept, start, len(new) - kept)
+
+
+def _covering(found: list[Hunk], zone: Zone) -> list[Hunk]:
+    """A field or an equation cannot change in part, so the changes that touch one grow to cover it."""
+    touching = [n for n, hunk in enumerate(found) if hunk.start < zone.end and hunk.end > zone.start]
+    if not touching:
+        return found
+    low, high = touching[0], touching[-1]
+    first, last = found[low], found[high]
+    left, right = max(0, first.start - zone.start), max(0, zone.end - last.end)
+    grown = Hunk(first.start - left, last.end + right, first.new_start - left, last.new_end + right)
+    return [*found[:low], grown, *found[high + 1 :]]
+
+
+def _around_survivors(hunk: Hunk, zones: list[Zone], old: str, new: str) -> list[Hunk]:
+    parts = []
+    for zone in zones:
+        covered = hunk.start <= zone.start and zone.end <= hunk.end
+        if covered and (kept := _as_whole_words(old[zone.start : zone.end]).search(new, hunk.new_start, hunk.new_end)):
+            parts.append(Hunk(hunk.start, zone.start, hunk.new_start, kept.start()))
+            hunk = Hunk(zone.end, hunk.end, kept.end(), hunk.new_end)
+    return [part for part in [*parts, hunk] if part.start < part.end or part.new_start < part.new_end]
+
+
+def _as_whole_words(text: str) -> re.Pattern[str]:
+    """So that the field `3` is not found again in `30` or `3.1`."""
+    before = rf"(?<!{LETTER})(?<!\d[.,])" if re.match(LETTER, text[0]) else ""
+    after = rf"(?!{LETTER}|[.,]\d)" if re.match(LETTER, text[-1]) else ""
+    return re.compile(before + re.escape(text) + after)

@@ -1,0 +1,1 @@
+"""The WordprocessingML inside a package: its paragraphs, their text and their styles."""
