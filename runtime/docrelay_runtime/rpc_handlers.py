@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager
 from typing import Any
@@ -33,11 +32,8 @@ def internal_error(error: Exception) -> DocrelayError:
 
 
 def handlers(descriptor: ServiceDescriptor, rpcs: Sequence[Rpc], service: Service) -> dict[str, Any]:
-    by_name = {rpc.__name__: rpc for rpc in rpcs}
-    return {
-        method.name: _handler(method, by_name[re.sub(r"(?<!^)([A-Z])", r"_\1", method.name).lower()], service)
-        for method in descriptor.methods
-    }
+    methods = ((descriptor.methods_by_name[rpc.__name__.title().replace("_", "")], rpc) for rpc in rpcs)
+    return {method.name: _handler(method, rpc, service) for method, rpc in methods}
 
 
 def _handler(method: MethodDescriptor, rpc: Rpc, service: Service) -> Any:

@@ -5,7 +5,7 @@ the document as it was before the call.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -34,8 +34,9 @@ class Plan:
 
 
 class Batch:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, pictures: Mapping[str, bytes]) -> None:
         self.document = document
+        self.pictures = pictures
         self.plans: dict[Paragraph, Plan] = defaultdict(Plan)
         self._opening: list[Element] = []
         self._claims: dict[str, object] = {}

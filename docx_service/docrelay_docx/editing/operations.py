@@ -8,6 +8,8 @@ from docrelay.v1 import docx_edit_pb2 as pb
 from docrelay_docx.editing import metadata_operation, paragraph_operations, text_operations
 from docrelay_docx.editing.batch import Batch
 from docrelay_docx.editing.protection import protection_warnings
+from docrelay_docx.filling.operation import fill
+from docrelay_docx.markdown.operation import insert_markdown_after
 from docrelay_docx.package.parts import Package
 from docrelay_docx.wordml.document import Document
 from docrelay_runtime.cache import Source
@@ -19,6 +21,8 @@ HANDLERS: dict[str, Callable[[Batch, Any, pb.OperationResult], None]] = {
     "insert_paragraph_after": paragraph_operations.insert_paragraph_after,
     "delete_paragraph": paragraph_operations.delete_paragraph,
     "set_metadata": metadata_operation.set_metadata,
+    "insert_markdown_after": insert_markdown_after,
+    "fill": fill,
 }
 # Planned before the rest, so that a replace_text over the whole file knows to pass these paragraphs by.
 WHOLE_PARAGRAPH = {"replace_paragraph", "delete_paragraph"}
@@ -29,7 +33,7 @@ def edit(source: Source, request: pb.EditDocxRequest) -> pb.EditDocxResponse:
         raise invalid("operations is empty. Give at least one.")
     if len(request.operations) > limits().max_operations:
         raise exceeded(f"The call has {len(request.operations)} operations", "max_operations")
-    batch = Batch(Document(Package(source.content)))
+    batch = Batch(Document(Package(source.content)), request.pictures)
     response = pb.EditDocxResponse(
         results=[pb.OperationResult(op=item.WhichOneof("op") or "") for item in request.operations]
     )

@@ -50,8 +50,8 @@ CHILD_ORDER = {
             imprint noProof snapToGrid vanish webHidden color spacing w kern position sz szCs highlight u effect bdr
             shd fitText vertAlign rtl cs em lang eastAsianLayout specVanish oMath""",
         "numPr": "ilvl numId numberingChange ins",
-        "tcPr": """cnfStyle tcW gridSpan hMerge vMerge tcBorders shd noWrap tcMar textDirection tcFitText vAlign hideMark
-            headers cellIns cellDel cellMerge tcPrChange""",
+        "tcPr": """cnfStyle tcW gridSpan hMerge vMerge tcBorders shd noWrap tcMar textDirection tcFitText vAlign
+            hideMark headers cellIns cellDel cellMerge tcPrChange""",
         "tblPr": """tblStyle tblpPr tblOverlap bidiVisual tblStyleRowBandSize tblStyleColBandSize tblW jc tblCellSpacing
             tblInd tblBorders shd tblLayout tblCellMar tblLook tblCaption tblDescription tblPrChange""",
         "sectPr": """headerReference footerReference footnotePr endnotePr type pgSz pgMar paperSrc pgBorders lnNumType

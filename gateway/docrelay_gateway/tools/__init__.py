@@ -3,13 +3,23 @@
 from collections.abc import Collection
 
 from docrelay_gateway.tool import Tool
-from docrelay_gateway.tools import docx_create, docx_edit, docx_read, listing, pdf
+from docrelay_gateway.tools import (
+    blocks,
+    docx_create,
+    docx_edit,
+    docx_read,
+    docx_reformat,
+    docx_render,
+    fields,
+    listing,
+    pdf,
+)
 
 GROUPS: dict[str, list[Tool]] = {
-    "docx": [*docx_read.TOOLS, *docx_edit.TOOLS, *docx_create.TOOLS],
-    "blocks": [],
+    "docx": [*docx_read.TOOLS, *docx_edit.TOOLS, *docx_create.TOOLS, *docx_reformat.TOOLS, *docx_render.TOOLS],
+    "blocks": blocks.TOOLS,
     "pdf": pdf.TOOLS,
-    "fields": [],
+    "fields": fields.TOOLS,
 }
 ADVICE = {
     "docx": "Word: start with docx_read (mode outline for a long file). Its paragraph indices are the addresses "

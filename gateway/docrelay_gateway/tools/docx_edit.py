@@ -4,6 +4,7 @@ import os.path
 
 from docrelay.v1.docx_edit_pb2 import EditDocxRequest
 from docrelay_gateway import word_output
+from docrelay_gateway.markdown_pictures import call_with_pictures
 from docrelay_gateway.shapes import Json
 from docrelay_gateway.tool import PATH, Call, Effect, Reply, Tool
 
@@ -14,7 +15,11 @@ MOST_SHOWN_CHARS = 240
 
 
 async def docx_edit(call: Call) -> Reply:
-    saved = await word_output.change(call, positional=_is_positional(call.request))
+    saved = await word_output.change(
+        call,
+        lambda source: call_with_pictures(call, source.path.parent, source),
+        positional=_is_positional(call.request),
+    )
     data = saved.data() | {"dry_run": call.own.get("dry_run", False)}
     outcome = "Dry run: nothing written to" if data["dry_run"] else "Wrote" if data["changed_parts"] else "No change in"
     lines = [f"{outcome} {data['path']}; sha256 {data['sha256']}"]
@@ -54,5 +59,6 @@ TOOLS = [
         EditDocxRequest,
         docx_edit,
         own=(PATH, word_output.OUTPUT_PATH, word_output.DRY_RUN, word_output.EXPECTED_SHA256),
+        hidden=("pictures",),
     )
 ]

@@ -85,6 +85,32 @@ class NewParagraph(_message.Message):
 Global___NewParagraph: _TypeAlias = NewParagraph  # noqa: Y015
 
 @_typing.final
+class InsertMarkdownAfter(_message.Message):
+    """Adds Markdown in the file's own styles."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    MARKDOWN_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """Required."""
+    markdown: _builtins.str
+    """Required. Picture paths start at the file's folder."""
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        markdown: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index", "markdown", b"markdown"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InsertMarkdownAfter: _TypeAlias = InsertMarkdownAfter  # noqa: Y015
+
+@_typing.final
 class CreateDocxResponse(_message.Message):
     """The new file."""
 

@@ -23,34 +23,40 @@ _sym_db = _symbol_database.Default()
 
 
 from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
+from docrelay.v1 import docx_create_pb2 as docrelay_dot_v1_dot_docx__create__pb2
 from docrelay.v1 import docx_file_pb2 as docrelay_dot_v1_dot_docx__file__pb2
+from docrelay.v1 import docx_fill_pb2 as docrelay_dot_v1_dot_docx__fill__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x64ocrelay/v1/docx_edit.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1b\x64ocrelay/v1/docx_file.proto\"\x92\x01\n\x0f\x45\x64itDocxRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12*\n\x06output\x18\x02 \x01(\x0b\x32\x1a.docrelay.v1.OutputOptions\x12*\n\noperations\x18\x03 \x03(\x0b\x32\x16.docrelay.v1.Operation\"\xa7\x01\n\x10\x45\x64itDocxResponse\x12%\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x17.docrelay.v1.OutputFile\x12\x15\n\rchanged_parts\x18\x02 \x03(\t\x12-\n\x07results\x18\x03 \x03(\x0b\x32\x1c.docrelay.v1.OperationResult\x12&\n\x08warnings\x18\x04 \x03(\x0b\x32\x14.docrelay.v1.Warning\"[\n\x0fOperationResult\x12\n\n\x02op\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12-\n\x07\x63hanges\x18\x03 \x03(\x0b\x32\x1c.docrelay.v1.ParagraphChange\"?\n\x0fParagraphChange\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0e\n\x06\x62\x65\x66ore\x18\x02 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"\xb0\x02\n\tOperation\x12\x30\n\x0creplace_text\x18\x01 \x01(\x0b\x32\x18.docrelay.v1.ReplaceTextH\x00\x12:\n\x11replace_paragraph\x18\x02 \x01(\x0b\x32\x1d.docrelay.v1.ReplaceParagraphH\x00\x12\x43\n\x16insert_paragraph_after\x18\x03 \x01(\x0b\x32!.docrelay.v1.InsertParagraphAfterH\x00\x12\x38\n\x10\x64\x65lete_paragraph\x18\x04 \x01(\x0b\x32\x1c.docrelay.v1.DeleteParagraphH\x00\x12\x30\n\x0cset_metadata\x18\x05 \x01(\x0b\x32\x18.docrelay.v1.SetMetadataH\x00\x42\x04\n\x02op\"d\n\x0bReplaceText\x12\x0c\n\x04\x66ind\x18\x01 \x01(\t\x12\x0f\n\x07replace\x18\x02 \x01(\t\x12\x10\n\x03\x61ll\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\x05index\x18\x04 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04_allB\x08\n\x06_index\"/\n\x10ReplaceParagraph\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t\"Q\n\x14InsertParagraphAfter\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\x05style\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x08\n\x06_style\" \n\x0f\x44\x65leteParagraph\x12\r\n\x05index\x18\x01 \x01(\x05\"\xf1\x01\n\x0bSetMetadata\x12\x12\n\x05title\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07subject\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x14\n\x07\x63reator\x18\x03 \x01(\tH\x02\x88\x01\x01\x12\x15\n\x08keywords\x18\x04 \x01(\tH\x03\x88\x01\x01\x12\x18\n\x0b\x64\x65scription\x18\x05 \x01(\tH\x04\x88\x01\x01\x12\x1d\n\x10last_modified_by\x18\x06 \x01(\tH\x05\x88\x01\x01\x42\x08\n\x06_titleB\n\n\x08_subjectB\n\n\x08_creatorB\x0b\n\t_keywordsB\x0e\n\x0c_descriptionB\x13\n\x11_last_modified_byb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x64ocrelay/v1/docx_edit.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1d\x64ocrelay/v1/docx_create.proto\x1a\x1b\x64ocrelay/v1/docx_file.proto\x1a\x1b\x64ocrelay/v1/docx_fill.proto\"\x81\x02\n\x0f\x45\x64itDocxRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12*\n\x06output\x18\x02 \x01(\x0b\x32\x1a.docrelay.v1.OutputOptions\x12*\n\noperations\x18\x03 \x03(\x0b\x32\x16.docrelay.v1.Operation\x12<\n\x08pictures\x18\x04 \x03(\x0b\x32*.docrelay.v1.EditDocxRequest.PicturesEntry\x1a/\n\rPicturesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\xa7\x01\n\x10\x45\x64itDocxResponse\x12%\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x17.docrelay.v1.OutputFile\x12\x15\n\rchanged_parts\x18\x02 \x03(\t\x12-\n\x07results\x18\x03 \x03(\x0b\x32\x1c.docrelay.v1.OperationResult\x12&\n\x08warnings\x18\x04 \x03(\x0b\x32\x14.docrelay.v1.Warning\"[\n\x0fOperationResult\x12\n\n\x02op\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12-\n\x07\x63hanges\x18\x03 \x03(\x0b\x32\x1c.docrelay.v1.ParagraphChange\"?\n\x0fParagraphChange\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0e\n\x06\x62\x65\x66ore\x18\x02 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"\x96\x03\n\tOperation\x12\x30\n\x0creplace_text\x18\x01 \x01(\x0b\x32\x18.docrelay.v1.ReplaceTextH\x00\x12:\n\x11replace_paragraph\x18\x02 \x01(\x0b\x32\x1d.docrelay.v1.ReplaceParagraphH\x00\x12\x43\n\x16insert_paragraph_after\x18\x03 \x01(\x0b\x32!.docrelay.v1.InsertParagraphAfterH\x00\x12\x38\n\x10\x64\x65lete_paragraph\x18\x04 \x01(\x0b\x32\x1c.docrelay.v1.DeleteParagraphH\x00\x12\x30\n\x0cset_metadata\x18\x05 \x01(\x0b\x32\x18.docrelay.v1.SetMetadataH\x00\x12\x41\n\x15insert_markdown_after\x18\x06 \x01(\x0b\x32 .docrelay.v1.InsertMarkdownAfterH\x00\x12!\n\x04\x66ill\x18\x07 \x01(\x0b\x32\x11.docrelay.v1.FillH\x00\x42\x04\n\x02op\"d\n\x0bReplaceText\x12\x0c\n\x04\x66ind\x18\x01 \x01(\t\x12\x0f\n\x07replace\x18\x02 \x01(\t\x12\x10\n\x03\x61ll\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\x05index\x18\x04 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04_allB\x08\n\x06_index\"/\n\x10ReplaceParagraph\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t\"Q\n\x14InsertParagraphAfter\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\x05style\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x08\n\x06_style\" \n\x0f\x44\x65leteParagraph\x12\r\n\x05index\x18\x01 \x01(\x05\"\xf1\x01\n\x0bSetMetadata\x12\x12\n\x05title\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07subject\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x14\n\x07\x63reator\x18\x03 \x01(\tH\x02\x88\x01\x01\x12\x15\n\x08keywords\x18\x04 \x01(\tH\x03\x88\x01\x01\x12\x18\n\x0b\x64\x65scription\x18\x05 \x01(\tH\x04\x88\x01\x01\x12\x1d\n\x10last_modified_by\x18\x06 \x01(\tH\x05\x88\x01\x01\x42\x08\n\x06_titleB\n\n\x08_subjectB\n\n\x08_creatorB\x0b\n\t_keywordsB\x0e\n\x0c_descriptionB\x13\n\x11_last_modified_byb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.docx_edit_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_EDITDOCXREQUEST']._serialized_start=102
-  _globals['_EDITDOCXREQUEST']._serialized_end=248
-  _globals['_EDITDOCXRESPONSE']._serialized_start=251
-  _globals['_EDITDOCXRESPONSE']._serialized_end=418
-  _globals['_OPERATIONRESULT']._serialized_start=420
-  _globals['_OPERATIONRESULT']._serialized_end=511
-  _globals['_PARAGRAPHCHANGE']._serialized_start=513
-  _globals['_PARAGRAPHCHANGE']._serialized_end=576
-  _globals['_OPERATION']._serialized_start=579
-  _globals['_OPERATION']._serialized_end=883
-  _globals['_REPLACETEXT']._serialized_start=885
-  _globals['_REPLACETEXT']._serialized_end=985
-  _globals['_REPLACEPARAGRAPH']._serialized_start=987
-  _globals['_REPLACEPARAGRAPH']._serialized_end=1034
-  _globals['_INSERTPARAGRAPHAFTER']._serialized_start=1036
-  _globals['_INSERTPARAGRAPHAFTER']._serialized_end=1117
-  _globals['_DELETEPARAGRAPH']._serialized_start=1119
-  _globals['_DELETEPARAGRAPH']._serialized_end=1151
-  _globals['_SETMETADATA']._serialized_start=1154
-  _globals['_SETMETADATA']._serialized_end=1395
+  _globals['_EDITDOCXREQUEST_PICTURESENTRY']._loaded_options = None
+  _globals['_EDITDOCXREQUEST_PICTURESENTRY']._serialized_options = b'8\001'
+  _globals['_EDITDOCXREQUEST']._serialized_start=162
+  _globals['_EDITDOCXREQUEST']._serialized_end=419
+  _globals['_EDITDOCXREQUEST_PICTURESENTRY']._serialized_start=372
+  _globals['_EDITDOCXREQUEST_PICTURESENTRY']._serialized_end=419
+  _globals['_EDITDOCXRESPONSE']._serialized_start=422
+  _globals['_EDITDOCXRESPONSE']._serialized_end=589
+  _globals['_OPERATIONRESULT']._serialized_start=591
+  _globals['_OPERATIONRESULT']._serialized_end=682
+  _globals['_PARAGRAPHCHANGE']._serialized_start=684
+  _globals['_PARAGRAPHCHANGE']._serialized_end=747
+  _globals['_OPERATION']._serialized_start=750
+  _globals['_OPERATION']._serialized_end=1156
+  _globals['_REPLACETEXT']._serialized_start=1158
+  _globals['_REPLACETEXT']._serialized_end=1258
+  _globals['_REPLACEPARAGRAPH']._serialized_start=1260
+  _globals['_REPLACEPARAGRAPH']._serialized_end=1307
+  _globals['_INSERTPARAGRAPHAFTER']._serialized_start=1309
+  _globals['_INSERTPARAGRAPHAFTER']._serialized_end=1390
+  _globals['_DELETEPARAGRAPH']._serialized_start=1392
+  _globals['_DELETEPARAGRAPH']._serialized_end=1424
+  _globals['_SETMETADATA']._serialized_start=1427
+  _globals['_SETMETADATA']._serialized_end=1668
 # @@protoc_insertion_point(module_scope)

@@ -5,7 +5,9 @@ isort:skip_file
 
 from collections import abc as _abc
 from docrelay.v1 import document_pb2 as _document_pb2
+from docrelay.v1 import docx_create_pb2 as _docx_create_pb2
 from docrelay.v1 import docx_file_pb2 as _docx_file_pb2
+from docrelay.v1 import docx_fill_pb2 as _docx_fill_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
@@ -26,9 +28,30 @@ class EditDocxRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class PicturesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.bytes
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     DOCUMENT_FIELD_NUMBER: _builtins.int
     OUTPUT_FIELD_NUMBER: _builtins.int
     OPERATIONS_FIELD_NUMBER: _builtins.int
+    PICTURES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def document(self) -> _document_pb2.Document:
         """The Word file."""
@@ -41,16 +64,21 @@ class EditDocxRequest(_message.Message):
     def operations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Operation]:
         """Required. Every index and find refers to the file as it was before the call."""
 
+    @_builtins.property
+    def pictures(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
+        """The pictures that Markdown names, by the path as written there."""
+
     def __init__(
         self,
         *,
         document: _document_pb2.Document | None = ...,
         output: _docx_file_pb2.OutputOptions | None = ...,
         operations: _abc.Iterable[Global___Operation] | None = ...,
+        pictures: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "output", b"output"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "operations", b"operations", "output", b"output"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "operations", b"operations", "output", b"output", "pictures", b"pictures"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -171,6 +199,8 @@ class Operation(_message.Message):
     INSERT_PARAGRAPH_AFTER_FIELD_NUMBER: _builtins.int
     DELETE_PARAGRAPH_FIELD_NUMBER: _builtins.int
     SET_METADATA_FIELD_NUMBER: _builtins.int
+    INSERT_MARKDOWN_AFTER_FIELD_NUMBER: _builtins.int
+    FILL_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def replace_text(self) -> Global___ReplaceText:
         """Replaces a phrase."""
@@ -191,6 +221,14 @@ class Operation(_message.Message):
     def set_metadata(self) -> Global___SetMetadata:
         """Sets document properties."""
 
+    @_builtins.property
+    def insert_markdown_after(self) -> _docx_create_pb2.InsertMarkdownAfter:
+        """Adds Markdown."""
+
+    @_builtins.property
+    def fill(self) -> _docx_fill_pb2.Fill:
+        """Fills a template."""
+
     def __init__(
         self,
         *,
@@ -199,12 +237,14 @@ class Operation(_message.Message):
         insert_paragraph_after: Global___InsertParagraphAfter | None = ...,
         delete_paragraph: Global___DeleteParagraph | None = ...,
         set_metadata: Global___SetMetadata | None = ...,
+        insert_markdown_after: _docx_create_pb2.InsertMarkdownAfter | None = ...,
+        fill: _docx_fill_pb2.Fill | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["delete_paragraph", b"delete_paragraph", "insert_paragraph_after", b"insert_paragraph_after", "op", b"op", "replace_paragraph", b"replace_paragraph", "replace_text", b"replace_text", "set_metadata", b"set_metadata"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["delete_paragraph", b"delete_paragraph", "fill", b"fill", "insert_markdown_after", b"insert_markdown_after", "insert_paragraph_after", b"insert_paragraph_after", "op", b"op", "replace_paragraph", b"replace_paragraph", "replace_text", b"replace_text", "set_metadata", b"set_metadata"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["delete_paragraph", b"delete_paragraph", "insert_paragraph_after", b"insert_paragraph_after", "op", b"op", "replace_paragraph", b"replace_paragraph", "replace_text", b"replace_text", "set_metadata", b"set_metadata"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["delete_paragraph", b"delete_paragraph", "fill", b"fill", "insert_markdown_after", b"insert_markdown_after", "insert_paragraph_after", b"insert_paragraph_after", "op", b"op", "replace_paragraph", b"replace_paragraph", "replace_text", b"replace_text", "set_metadata", b"set_metadata"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_op: _TypeAlias = _typing.Literal["replace_text", "replace_paragraph", "insert_paragraph_after", "delete_paragraph", "set_metadata"]  # noqa: Y015
+    _WhichOneofReturnType_op: _TypeAlias = _typing.Literal["replace_text", "replace_paragraph", "insert_paragraph_after", "delete_paragraph", "set_metadata", "insert_markdown_after", "fill"]  # noqa: Y015
     _WhichOneofArgType_op: _TypeAlias = _typing.Literal["op", b"op"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_op) -> _WhichOneofReturnType_op | None: ...
 

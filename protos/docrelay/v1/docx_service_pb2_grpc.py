@@ -3,9 +3,13 @@
 import grpc
 import warnings
 
+from docrelay.v1 import docx_blocks_pb2 as docrelay_dot_v1_dot_docx__blocks__pb2
 from docrelay.v1 import docx_create_pb2 as docrelay_dot_v1_dot_docx__create__pb2
 from docrelay.v1 import docx_edit_pb2 as docrelay_dot_v1_dot_docx__edit__pb2
+from docrelay.v1 import docx_layout_pb2 as docrelay_dot_v1_dot_docx__layout__pb2
 from docrelay.v1 import docx_read_pb2 as docrelay_dot_v1_dot_docx__read__pb2
+from docrelay.v1 import docx_reformat_pb2 as docrelay_dot_v1_dot_docx__reformat__pb2
+from docrelay.v1 import docx_search_pb2 as docrelay_dot_v1_dot_docx__search__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -52,6 +56,41 @@ class DocxServiceStub:
                 request_serializer=docrelay_dot_v1_dot_docx__create__pb2.CreateDocxRequest.SerializeToString,
                 response_deserializer=docrelay_dot_v1_dot_docx__create__pb2.CreateDocxResponse.FromString,
                 _registered_method=True)
+        self.SearchDocx = channel.unary_unary(
+                '/docrelay.v1.DocxService/SearchDocx',
+                request_serializer=docrelay_dot_v1_dot_docx__search__pb2.SearchDocxRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_docx__search__pb2.SearchDocxResponse.FromString,
+                _registered_method=True)
+        self.ReformatDocx = channel.unary_unary(
+                '/docrelay.v1.DocxService/ReformatDocx',
+                request_serializer=docrelay_dot_v1_dot_docx__reformat__pb2.ReformatDocxRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_docx__reformat__pb2.ReformatDocxResponse.FromString,
+                _registered_method=True)
+        self.GetContents = channel.unary_unary(
+                '/docrelay.v1.DocxService/GetContents',
+                request_serializer=docrelay_dot_v1_dot_docx__blocks__pb2.GetContentsRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_docx__blocks__pb2.GetContentsResponse.FromString,
+                _registered_method=True)
+        self.GetStyles = channel.unary_unary(
+                '/docrelay.v1.DocxService/GetStyles',
+                request_serializer=docrelay_dot_v1_dot_docx__blocks__pb2.GetStylesRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_docx__blocks__pb2.GetStylesResponse.FromString,
+                _registered_method=True)
+        self.WriteContents = channel.unary_unary(
+                '/docrelay.v1.DocxService/WriteContents',
+                request_serializer=docrelay_dot_v1_dot_docx__blocks__pb2.WriteContentsRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_docx__blocks__pb2.WriteContentsResponse.FromString,
+                _registered_method=True)
+        self.WriteStyles = channel.unary_unary(
+                '/docrelay.v1.DocxService/WriteStyles',
+                request_serializer=docrelay_dot_v1_dot_docx__blocks__pb2.WriteStylesRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_docx__blocks__pb2.WriteStylesResponse.FromString,
+                _registered_method=True)
+        self.LayOutDocx = channel.unary_unary(
+                '/docrelay.v1.DocxService/LayOutDocx',
+                request_serializer=docrelay_dot_v1_dot_docx__layout__pb2.LayOutDocxRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_docx__layout__pb2.LayOutDocxResponse.FromString,
+                _registered_method=True)
 
 
 class DocxServiceServicer:
@@ -79,6 +118,55 @@ class DocxServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SearchDocx(self, request, context):
+        """Finds words, a pattern or a clause number in every story.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReformatDocx(self, request, context):
+        """Restyles a draft to a template, keeping all its content.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetContents(self, request, context):
+        """Reads a batch of the body as blocks.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetStyles(self, request, context):
+        """Reads a batch of paragraph styles, and the page set-up.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WriteContents(self, request, context):
+        """Makes a file from blocks, or replaces its body.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WriteStyles(self, request, context):
+        """Merges styles and a page set-up into a file.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def LayOutDocx(self, request, context):
+        """Has LibreOffice lay a file out as a PDF.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_DocxServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -96,6 +184,41 @@ def add_DocxServiceServicer_to_server(servicer, server):
                     servicer.CreateDocx,
                     request_deserializer=docrelay_dot_v1_dot_docx__create__pb2.CreateDocxRequest.FromString,
                     response_serializer=docrelay_dot_v1_dot_docx__create__pb2.CreateDocxResponse.SerializeToString,
+            ),
+            'SearchDocx': grpc.unary_unary_rpc_method_handler(
+                    servicer.SearchDocx,
+                    request_deserializer=docrelay_dot_v1_dot_docx__search__pb2.SearchDocxRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_docx__search__pb2.SearchDocxResponse.SerializeToString,
+            ),
+            'ReformatDocx': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReformatDocx,
+                    request_deserializer=docrelay_dot_v1_dot_docx__reformat__pb2.ReformatDocxRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_docx__reformat__pb2.ReformatDocxResponse.SerializeToString,
+            ),
+            'GetContents': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetContents,
+                    request_deserializer=docrelay_dot_v1_dot_docx__blocks__pb2.GetContentsRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_docx__blocks__pb2.GetContentsResponse.SerializeToString,
+            ),
+            'GetStyles': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetStyles,
+                    request_deserializer=docrelay_dot_v1_dot_docx__blocks__pb2.GetStylesRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_docx__blocks__pb2.GetStylesResponse.SerializeToString,
+            ),
+            'WriteContents': grpc.unary_unary_rpc_method_handler(
+                    servicer.WriteContents,
+                    request_deserializer=docrelay_dot_v1_dot_docx__blocks__pb2.WriteContentsRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_docx__blocks__pb2.WriteContentsResponse.SerializeToString,
+            ),
+            'WriteStyles': grpc.unary_unary_rpc_method_handler(
+                    servicer.WriteStyles,
+                    request_deserializer=docrelay_dot_v1_dot_docx__blocks__pb2.WriteStylesRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_docx__blocks__pb2.WriteStylesResponse.SerializeToString,
+            ),
+            'LayOutDocx': grpc.unary_unary_rpc_method_handler(
+                    servicer.LayOutDocx,
+                    request_deserializer=docrelay_dot_v1_dot_docx__layout__pb2.LayOutDocxRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_docx__layout__pb2.LayOutDocxResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -180,6 +303,195 @@ class DocxService:
             '/docrelay.v1.DocxService/CreateDocx',
             docrelay_dot_v1_dot_docx__create__pb2.CreateDocxRequest.SerializeToString,
             docrelay_dot_v1_dot_docx__create__pb2.CreateDocxResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SearchDocx(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.DocxService/SearchDocx',
+            docrelay_dot_v1_dot_docx__search__pb2.SearchDocxRequest.SerializeToString,
+            docrelay_dot_v1_dot_docx__search__pb2.SearchDocxResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReformatDocx(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.DocxService/ReformatDocx',
+            docrelay_dot_v1_dot_docx__reformat__pb2.ReformatDocxRequest.SerializeToString,
+            docrelay_dot_v1_dot_docx__reformat__pb2.ReformatDocxResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetContents(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.DocxService/GetContents',
+            docrelay_dot_v1_dot_docx__blocks__pb2.GetContentsRequest.SerializeToString,
+            docrelay_dot_v1_dot_docx__blocks__pb2.GetContentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetStyles(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.DocxService/GetStyles',
+            docrelay_dot_v1_dot_docx__blocks__pb2.GetStylesRequest.SerializeToString,
+            docrelay_dot_v1_dot_docx__blocks__pb2.GetStylesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WriteContents(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.DocxService/WriteContents',
+            docrelay_dot_v1_dot_docx__blocks__pb2.WriteContentsRequest.SerializeToString,
+            docrelay_dot_v1_dot_docx__blocks__pb2.WriteContentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WriteStyles(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.DocxService/WriteStyles',
+            docrelay_dot_v1_dot_docx__blocks__pb2.WriteStylesRequest.SerializeToString,
+            docrelay_dot_v1_dot_docx__blocks__pb2.WriteStylesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LayOutDocx(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.DocxService/LayOutDocx',
+            docrelay_dot_v1_dot_docx__layout__pb2.LayOutDocxRequest.SerializeToString,
+            docrelay_dot_v1_dot_docx__layout__pb2.LayOutDocxResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -4,9 +4,13 @@ isort:skip_file
 """
 
 from collections import abc as _abc
+from docrelay.v1 import docx_blocks_pb2 as _docx_blocks_pb2
 from docrelay.v1 import docx_create_pb2 as _docx_create_pb2
 from docrelay.v1 import docx_edit_pb2 as _docx_edit_pb2
+from docrelay.v1 import docx_layout_pb2 as _docx_layout_pb2
 from docrelay.v1 import docx_read_pb2 as _docx_read_pb2
+from docrelay.v1 import docx_reformat_pb2 as _docx_reformat_pb2
+from docrelay.v1 import docx_search_pb2 as _docx_search_pb2
 from grpc import aio as _aio
 import abc as _abc_1
 import grpc as _grpc
@@ -41,6 +45,20 @@ class DocxServiceStub:
     """Applies a batch of edits, and changes no other byte."""
     CreateDocx: _grpc.UnaryUnaryMultiCallable[_docx_create_pb2.CreateDocxRequest, _docx_create_pb2.CreateDocxResponse]
     """Makes a new file."""
+    SearchDocx: _grpc.UnaryUnaryMultiCallable[_docx_search_pb2.SearchDocxRequest, _docx_search_pb2.SearchDocxResponse]
+    """Finds words, a pattern or a clause number in every story."""
+    ReformatDocx: _grpc.UnaryUnaryMultiCallable[_docx_reformat_pb2.ReformatDocxRequest, _docx_reformat_pb2.ReformatDocxResponse]
+    """Restyles a draft to a template, keeping all its content."""
+    GetContents: _grpc.UnaryUnaryMultiCallable[_docx_blocks_pb2.GetContentsRequest, _docx_blocks_pb2.GetContentsResponse]
+    """Reads a batch of the body as blocks."""
+    GetStyles: _grpc.UnaryUnaryMultiCallable[_docx_blocks_pb2.GetStylesRequest, _docx_blocks_pb2.GetStylesResponse]
+    """Reads a batch of paragraph styles, and the page set-up."""
+    WriteContents: _grpc.UnaryUnaryMultiCallable[_docx_blocks_pb2.WriteContentsRequest, _docx_blocks_pb2.WriteContentsResponse]
+    """Makes a file from blocks, or replaces its body."""
+    WriteStyles: _grpc.UnaryUnaryMultiCallable[_docx_blocks_pb2.WriteStylesRequest, _docx_blocks_pb2.WriteStylesResponse]
+    """Merges styles and a page set-up into a file."""
+    LayOutDocx: _grpc.UnaryUnaryMultiCallable[_docx_layout_pb2.LayOutDocxRequest, _docx_layout_pb2.LayOutDocxResponse]
+    """Has LibreOffice lay a file out as a PDF."""
 
 @_typing.type_check_only
 class DocxServiceAsyncStub(DocxServiceStub):
@@ -53,6 +71,20 @@ class DocxServiceAsyncStub(DocxServiceStub):
     """Applies a batch of edits, and changes no other byte."""
     CreateDocx: _aio.UnaryUnaryMultiCallable[_docx_create_pb2.CreateDocxRequest, _docx_create_pb2.CreateDocxResponse]  # type: ignore[assignment]
     """Makes a new file."""
+    SearchDocx: _aio.UnaryUnaryMultiCallable[_docx_search_pb2.SearchDocxRequest, _docx_search_pb2.SearchDocxResponse]  # type: ignore[assignment]
+    """Finds words, a pattern or a clause number in every story."""
+    ReformatDocx: _aio.UnaryUnaryMultiCallable[_docx_reformat_pb2.ReformatDocxRequest, _docx_reformat_pb2.ReformatDocxResponse]  # type: ignore[assignment]
+    """Restyles a draft to a template, keeping all its content."""
+    GetContents: _aio.UnaryUnaryMultiCallable[_docx_blocks_pb2.GetContentsRequest, _docx_blocks_pb2.GetContentsResponse]  # type: ignore[assignment]
+    """Reads a batch of the body as blocks."""
+    GetStyles: _aio.UnaryUnaryMultiCallable[_docx_blocks_pb2.GetStylesRequest, _docx_blocks_pb2.GetStylesResponse]  # type: ignore[assignment]
+    """Reads a batch of paragraph styles, and the page set-up."""
+    WriteContents: _aio.UnaryUnaryMultiCallable[_docx_blocks_pb2.WriteContentsRequest, _docx_blocks_pb2.WriteContentsResponse]  # type: ignore[assignment]
+    """Makes a file from blocks, or replaces its body."""
+    WriteStyles: _aio.UnaryUnaryMultiCallable[_docx_blocks_pb2.WriteStylesRequest, _docx_blocks_pb2.WriteStylesResponse]  # type: ignore[assignment]
+    """Merges styles and a page set-up into a file."""
+    LayOutDocx: _aio.UnaryUnaryMultiCallable[_docx_layout_pb2.LayOutDocxRequest, _docx_layout_pb2.LayOutDocxResponse]  # type: ignore[assignment]
+    """Has LibreOffice lay a file out as a PDF."""
 
 class DocxServiceServicer(metaclass=_abc_1.ABCMeta):
     """Word files: bytes in, bytes out. No call changes any state, so each is safe to retry."""
@@ -80,5 +112,61 @@ class DocxServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_docx_create_pb2.CreateDocxResponse, _abc.Awaitable[_docx_create_pb2.CreateDocxResponse]]:
         """Makes a new file."""
+
+    @_abc_1.abstractmethod
+    def SearchDocx(
+        self,
+        request: _docx_search_pb2.SearchDocxRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_docx_search_pb2.SearchDocxResponse, _abc.Awaitable[_docx_search_pb2.SearchDocxResponse]]:
+        """Finds words, a pattern or a clause number in every story."""
+
+    @_abc_1.abstractmethod
+    def ReformatDocx(
+        self,
+        request: _docx_reformat_pb2.ReformatDocxRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_docx_reformat_pb2.ReformatDocxResponse, _abc.Awaitable[_docx_reformat_pb2.ReformatDocxResponse]]:
+        """Restyles a draft to a template, keeping all its content."""
+
+    @_abc_1.abstractmethod
+    def GetContents(
+        self,
+        request: _docx_blocks_pb2.GetContentsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_docx_blocks_pb2.GetContentsResponse, _abc.Awaitable[_docx_blocks_pb2.GetContentsResponse]]:
+        """Reads a batch of the body as blocks."""
+
+    @_abc_1.abstractmethod
+    def GetStyles(
+        self,
+        request: _docx_blocks_pb2.GetStylesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_docx_blocks_pb2.GetStylesResponse, _abc.Awaitable[_docx_blocks_pb2.GetStylesResponse]]:
+        """Reads a batch of paragraph styles, and the page set-up."""
+
+    @_abc_1.abstractmethod
+    def WriteContents(
+        self,
+        request: _docx_blocks_pb2.WriteContentsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_docx_blocks_pb2.WriteContentsResponse, _abc.Awaitable[_docx_blocks_pb2.WriteContentsResponse]]:
+        """Makes a file from blocks, or replaces its body."""
+
+    @_abc_1.abstractmethod
+    def WriteStyles(
+        self,
+        request: _docx_blocks_pb2.WriteStylesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_docx_blocks_pb2.WriteStylesResponse, _abc.Awaitable[_docx_blocks_pb2.WriteStylesResponse]]:
+        """Merges styles and a page set-up into a file."""
+
+    @_abc_1.abstractmethod
+    def LayOutDocx(
+        self,
+        request: _docx_layout_pb2.LayOutDocxRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_docx_layout_pb2.LayOutDocxResponse, _abc.Awaitable[_docx_layout_pb2.LayOutDocxResponse]]:
+        """Has LibreOffice lay a file out as a PDF."""
 
 def add_DocxServiceServicer_to_server(servicer: DocxServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -3,7 +3,10 @@
 import grpc
 import warnings
 
+from docrelay.v1 import fields_pb2 as docrelay_dot_v1_dot_fields__pb2
 from docrelay.v1 import pdf_pb2 as docrelay_dot_v1_dot_pdf__pb2
+from docrelay.v1 import pdf_search_pb2 as docrelay_dot_v1_dot_pdf__search__pb2
+from docrelay.v1 import pdf_tables_pb2 as docrelay_dot_v1_dot_pdf__tables__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -55,6 +58,31 @@ class PdfServiceStub:
                 request_serializer=docrelay_dot_v1_dot_pdf__pb2.RenderPdfPageRequest.SerializeToString,
                 response_deserializer=docrelay_dot_v1_dot_pdf__pb2.RenderPdfPageResponse.FromString,
                 _registered_method=True)
+        self.SearchPdf = channel.unary_stream(
+                '/docrelay.v1.PdfService/SearchPdf',
+                request_serializer=docrelay_dot_v1_dot_pdf__search__pb2.SearchPdfRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_pdf__search__pb2.SearchPdfResponse.FromString,
+                _registered_method=True)
+        self.ExtractPdfTables = channel.unary_unary(
+                '/docrelay.v1.PdfService/ExtractPdfTables',
+                request_serializer=docrelay_dot_v1_dot_pdf__tables__pb2.ExtractPdfTablesRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_pdf__tables__pb2.ExtractPdfTablesResponse.FromString,
+                _registered_method=True)
+        self.ExtractFields = channel.unary_unary(
+                '/docrelay.v1.PdfService/ExtractFields',
+                request_serializer=docrelay_dot_v1_dot_fields__pb2.ExtractFieldsRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_fields__pb2.ExtractFieldsResponse.FromString,
+                _registered_method=True)
+        self.ValidateFields = channel.unary_unary(
+                '/docrelay.v1.PdfService/ValidateFields',
+                request_serializer=docrelay_dot_v1_dot_fields__pb2.ValidateFieldsRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_fields__pb2.ValidateFieldsResponse.FromString,
+                _registered_method=True)
+        self.ListDocumentTypes = channel.unary_unary(
+                '/docrelay.v1.PdfService/ListDocumentTypes',
+                request_serializer=docrelay_dot_v1_dot_fields__pb2.ListDocumentTypesRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_fields__pb2.ListDocumentTypesResponse.FromString,
+                _registered_method=True)
 
 
 class PdfServiceServicer:
@@ -89,6 +117,41 @@ class PdfServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SearchPdf(self, request, context):
+        """Finds words or a pattern. Sends progress while it reads pages; the last response is the result.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExtractPdfTables(self, request, context):
+        """Lists tables, joining those that run on over pages.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExtractFields(self, request, context):
+        """Finds a schema's fields in a PDF, with evidence for each.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ValidateFields(self, request, context):
+        """Checks data against a schema.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListDocumentTypes(self, request, context):
+        """Lists the built-in schemas.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PdfServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -111,6 +174,31 @@ def add_PdfServiceServicer_to_server(servicer, server):
                     servicer.RenderPdfPage,
                     request_deserializer=docrelay_dot_v1_dot_pdf__pb2.RenderPdfPageRequest.FromString,
                     response_serializer=docrelay_dot_v1_dot_pdf__pb2.RenderPdfPageResponse.SerializeToString,
+            ),
+            'SearchPdf': grpc.unary_stream_rpc_method_handler(
+                    servicer.SearchPdf,
+                    request_deserializer=docrelay_dot_v1_dot_pdf__search__pb2.SearchPdfRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_pdf__search__pb2.SearchPdfResponse.SerializeToString,
+            ),
+            'ExtractPdfTables': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExtractPdfTables,
+                    request_deserializer=docrelay_dot_v1_dot_pdf__tables__pb2.ExtractPdfTablesRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_pdf__tables__pb2.ExtractPdfTablesResponse.SerializeToString,
+            ),
+            'ExtractFields': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExtractFields,
+                    request_deserializer=docrelay_dot_v1_dot_fields__pb2.ExtractFieldsRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_fields__pb2.ExtractFieldsResponse.SerializeToString,
+            ),
+            'ValidateFields': grpc.unary_unary_rpc_method_handler(
+                    servicer.ValidateFields,
+                    request_deserializer=docrelay_dot_v1_dot_fields__pb2.ValidateFieldsRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_fields__pb2.ValidateFieldsResponse.SerializeToString,
+            ),
+            'ListDocumentTypes': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListDocumentTypes,
+                    request_deserializer=docrelay_dot_v1_dot_fields__pb2.ListDocumentTypesRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_fields__pb2.ListDocumentTypesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -222,6 +310,141 @@ class PdfService:
             '/docrelay.v1.PdfService/RenderPdfPage',
             docrelay_dot_v1_dot_pdf__pb2.RenderPdfPageRequest.SerializeToString,
             docrelay_dot_v1_dot_pdf__pb2.RenderPdfPageResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SearchPdf(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/docrelay.v1.PdfService/SearchPdf',
+            docrelay_dot_v1_dot_pdf__search__pb2.SearchPdfRequest.SerializeToString,
+            docrelay_dot_v1_dot_pdf__search__pb2.SearchPdfResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExtractPdfTables(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.PdfService/ExtractPdfTables',
+            docrelay_dot_v1_dot_pdf__tables__pb2.ExtractPdfTablesRequest.SerializeToString,
+            docrelay_dot_v1_dot_pdf__tables__pb2.ExtractPdfTablesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExtractFields(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.PdfService/ExtractFields',
+            docrelay_dot_v1_dot_fields__pb2.ExtractFieldsRequest.SerializeToString,
+            docrelay_dot_v1_dot_fields__pb2.ExtractFieldsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ValidateFields(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.PdfService/ValidateFields',
+            docrelay_dot_v1_dot_fields__pb2.ValidateFieldsRequest.SerializeToString,
+            docrelay_dot_v1_dot_fields__pb2.ValidateFieldsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListDocumentTypes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.PdfService/ListDocumentTypes',
+            docrelay_dot_v1_dot_fields__pb2.ListDocumentTypesRequest.SerializeToString,
+            docrelay_dot_v1_dot_fields__pb2.ListDocumentTypesResponse.FromString,
             options,
             channel_credentials,
             insecure,

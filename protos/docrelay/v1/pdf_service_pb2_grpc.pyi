@@ -4,7 +4,10 @@ isort:skip_file
 """
 
 from collections import abc as _abc
+from docrelay.v1 import fields_pb2 as _fields_pb2
 from docrelay.v1 import pdf_pb2 as _pdf_pb2
+from docrelay.v1 import pdf_search_pb2 as _pdf_search_pb2
+from docrelay.v1 import pdf_tables_pb2 as _pdf_tables_pb2
 from grpc import aio as _aio
 import abc as _abc_1
 import grpc as _grpc
@@ -41,6 +44,16 @@ class PdfServiceStub:
     """Reads pages as Markdown or as lines."""
     RenderPdfPage: _grpc.UnaryUnaryMultiCallable[_pdf_pb2.RenderPdfPageRequest, _pdf_pb2.RenderPdfPageResponse]
     """Draws a page, or a region of one, as a PNG."""
+    SearchPdf: _grpc.UnaryStreamMultiCallable[_pdf_search_pb2.SearchPdfRequest, _pdf_search_pb2.SearchPdfResponse]
+    """Finds words or a pattern. Sends progress while it reads pages; the last response is the result."""
+    ExtractPdfTables: _grpc.UnaryUnaryMultiCallable[_pdf_tables_pb2.ExtractPdfTablesRequest, _pdf_tables_pb2.ExtractPdfTablesResponse]
+    """Lists tables, joining those that run on over pages."""
+    ExtractFields: _grpc.UnaryUnaryMultiCallable[_fields_pb2.ExtractFieldsRequest, _fields_pb2.ExtractFieldsResponse]
+    """Finds a schema's fields in a PDF, with evidence for each."""
+    ValidateFields: _grpc.UnaryUnaryMultiCallable[_fields_pb2.ValidateFieldsRequest, _fields_pb2.ValidateFieldsResponse]
+    """Checks data against a schema."""
+    ListDocumentTypes: _grpc.UnaryUnaryMultiCallable[_fields_pb2.ListDocumentTypesRequest, _fields_pb2.ListDocumentTypesResponse]
+    """Lists the built-in schemas."""
 
 @_typing.type_check_only
 class PdfServiceAsyncStub(PdfServiceStub):
@@ -55,6 +68,16 @@ class PdfServiceAsyncStub(PdfServiceStub):
     """Reads pages as Markdown or as lines."""
     RenderPdfPage: _aio.UnaryUnaryMultiCallable[_pdf_pb2.RenderPdfPageRequest, _pdf_pb2.RenderPdfPageResponse]  # type: ignore[assignment]
     """Draws a page, or a region of one, as a PNG."""
+    SearchPdf: _aio.UnaryStreamMultiCallable[_pdf_search_pb2.SearchPdfRequest, _pdf_search_pb2.SearchPdfResponse]  # type: ignore[assignment]
+    """Finds words or a pattern. Sends progress while it reads pages; the last response is the result."""
+    ExtractPdfTables: _aio.UnaryUnaryMultiCallable[_pdf_tables_pb2.ExtractPdfTablesRequest, _pdf_tables_pb2.ExtractPdfTablesResponse]  # type: ignore[assignment]
+    """Lists tables, joining those that run on over pages."""
+    ExtractFields: _aio.UnaryUnaryMultiCallable[_fields_pb2.ExtractFieldsRequest, _fields_pb2.ExtractFieldsResponse]  # type: ignore[assignment]
+    """Finds a schema's fields in a PDF, with evidence for each."""
+    ValidateFields: _aio.UnaryUnaryMultiCallable[_fields_pb2.ValidateFieldsRequest, _fields_pb2.ValidateFieldsResponse]  # type: ignore[assignment]
+    """Checks data against a schema."""
+    ListDocumentTypes: _aio.UnaryUnaryMultiCallable[_fields_pb2.ListDocumentTypesRequest, _fields_pb2.ListDocumentTypesResponse]  # type: ignore[assignment]
+    """Lists the built-in schemas."""
 
 class PdfServiceServicer(metaclass=_abc_1.ABCMeta):
     """PDFs: bytes in, results out. No call changes any state, so each is safe to retry."""
@@ -90,5 +113,45 @@ class PdfServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_pdf_pb2.RenderPdfPageResponse, _abc.Awaitable[_pdf_pb2.RenderPdfPageResponse]]:
         """Draws a page, or a region of one, as a PNG."""
+
+    @_abc_1.abstractmethod
+    def SearchPdf(
+        self,
+        request: _pdf_search_pb2.SearchPdfRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_pdf_search_pb2.SearchPdfResponse], _abc.AsyncIterator[_pdf_search_pb2.SearchPdfResponse]]:
+        """Finds words or a pattern. Sends progress while it reads pages; the last response is the result."""
+
+    @_abc_1.abstractmethod
+    def ExtractPdfTables(
+        self,
+        request: _pdf_tables_pb2.ExtractPdfTablesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pdf_tables_pb2.ExtractPdfTablesResponse, _abc.Awaitable[_pdf_tables_pb2.ExtractPdfTablesResponse]]:
+        """Lists tables, joining those that run on over pages."""
+
+    @_abc_1.abstractmethod
+    def ExtractFields(
+        self,
+        request: _fields_pb2.ExtractFieldsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_fields_pb2.ExtractFieldsResponse, _abc.Awaitable[_fields_pb2.ExtractFieldsResponse]]:
+        """Finds a schema's fields in a PDF, with evidence for each."""
+
+    @_abc_1.abstractmethod
+    def ValidateFields(
+        self,
+        request: _fields_pb2.ValidateFieldsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_fields_pb2.ValidateFieldsResponse, _abc.Awaitable[_fields_pb2.ValidateFieldsResponse]]:
+        """Checks data against a schema."""
+
+    @_abc_1.abstractmethod
+    def ListDocumentTypes(
+        self,
+        request: _fields_pb2.ListDocumentTypesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_fields_pb2.ListDocumentTypesResponse, _abc.Awaitable[_fields_pb2.ListDocumentTypesResponse]]:
+        """Lists the built-in schemas."""
 
 def add_PdfServiceServicer_to_server(servicer: PdfServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

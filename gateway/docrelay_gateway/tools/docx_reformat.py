@@ -1,0 +1,3 @@
+from docrelay_gateway.tool import Tool
+
+TOOLS: list[Tool] = []

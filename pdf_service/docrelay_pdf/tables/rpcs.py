@@ -1,0 +1,3 @@
+from docrelay_runtime.rpc_handlers import Rpc
+
+RPCS: list[Rpc] = []
