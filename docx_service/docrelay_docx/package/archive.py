@@ -119,7 +119,7 @@ class Archive:
             if entry.compress_type != zipfile.ZIP_STORED:
                 # The declared size caps the output, so an entry that lies about it costs nothing.
                 data = isal_zlib.decompressobj(RAW_DEFLATE).decompress(data, entry.file_size + 1)
-        except (struct.error, IsalError):
+        except (struct.error, IsalError):  # type: ignore[misc]  # isal declares its class as an instance
             raise damaged(f"{name} cannot be unpacked") from None
         if len(data) != entry.file_size or isal_zlib.crc32(data) != entry.CRC:
             raise damaged(f"{name} does not match its checksum")
