@@ -16,7 +16,7 @@ from docrelay_docx.editing.removal import Removal
 from docrelay_docx.editing.splices import Splice
 from docrelay_docx.wordml.content import ZoneKind
 from docrelay_docx.wordml.document import Document, Paragraph
-from docrelay_docx.wordml.elements import W14, Element, W, child, duplicate, insert_after, parent_of
+from docrelay_docx.wordml.elements import W14, Element, W, child, detach, duplicate, insert_after, parent_of
 
 # A control of these kinds holds one value, so a new paragraph goes after it.
 ONE_VALUE_CONTROLS = (W.text, W.date, W.dropDownList, W.comboBox, W.picture, W14.checkbox, W.dataBinding)
@@ -37,6 +37,9 @@ class Batch:
     def __init__(self, document: Document, pictures: Mapping[str, bytes]) -> None:
         self.document = document
         self.pictures = pictures
+        self.tracking = False
+        self._new_rows: dict[Element, list[Element]] = defaultdict(list)
+        self._doomed_rows: dict[Element, None] = {}
         self.plans: dict[Paragraph, Plan] = defaultdict(Plan)
         self._opening: list[Element] = []
         self._claims: dict[str, object] = {}
@@ -82,6 +85,14 @@ class Batch:
         """Paragraphs or tables. With no anchor, at the very start."""
         (self.plans[anchor].followers if anchor else self._opening).extend(blocks)
 
+    def insert_rows_after(self, row: Element, new_rows: Sequence[Element]) -> None:
+        """Works even if `row` is deleted. Both may also be the content controls around rows."""
+        self._new_rows[row].extend(new_rows)
+
+    def delete_row(self, row: Element) -> None:
+        """A w:tr, or the content control around rows."""
+        self._doomed_rows[row] = None
+
     def claim(self, thing: str, outcome: object) -> None:
         """Refuses a batch in which two operations want different outcomes for one thing."""
         if self._claims.setdefault(thing, outcome) != outcome:
@@ -115,6 +126,10 @@ class Batch:
             for paragraph in doomed:
                 removal.delete(paragraph)
             removal.finish()
+        for row, new_rows in self._new_rows.items():
+            insert_after(row, new_rows)
+        for row in self._doomed_rows:
+            detach(row)
         for step in self._afterwards:
             step()
 
