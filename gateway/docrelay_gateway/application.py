@@ -3,6 +3,8 @@
 import argparse
 import asyncio
 
+import grpc
+
 from docrelay.v1 import docx_service_pb2, pdf_service_pb2
 from docrelay_gateway import terminal, tools
 from docrelay_gateway.backend import Backend
@@ -19,9 +21,11 @@ SERVICES = {
 async def run(settings: argparse.Namespace, children: dict[str, Child]) -> int:
     """Returns the exit status."""
 
+    tls = (settings.service_ca, settings.service_key, settings.service_cert)
+    credentials = grpc.ssl_channel_credentials(*tls) if any(tls) else None
+
     def backend(name: str) -> Backend:
-        child = children.get(name)
-        return Backend(SERVICES[name], child.target if child else getattr(settings, f"{name}_service"), child)
+        return Backend(SERVICES[name], children.get(name) or getattr(settings, f"{name}_service"), credentials)
 
     environment = Environment(settings.fence, backend("docx"), backend("pdf"), settings.author, not settings.no_backup)
     dispatcher = Dispatcher(tools.offered(settings.tools), environment)
@@ -31,7 +35,13 @@ async def run(settings: argparse.Namespace, children: dict[str, Child]) -> int:
             return await terminal.call(dispatcher, settings.tool, settings.arguments, settings.json)
         from docrelay_gateway import mcp_server  # the SDK takes most of a second to load, and `call` needs none of it
 
-        await mcp_server.serve_stdio(mcp_server.build(dispatcher, tools.instructions(settings.tools)))
+        server = mcp_server.build(dispatcher, tools.instructions(settings.tools))
+        if settings.http:
+            from docrelay_gateway import http_server
+
+            needed = {name: getattr(environment, name) for name in settings.services}
+            return await http_server.serve(server, dispatcher, needed, settings.http)
+        await mcp_server.serve_stdio(server)
         return 0
     finally:
         for supervisor in supervisors:

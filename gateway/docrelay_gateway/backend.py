@@ -1,6 +1,8 @@
 """The gateway's end of one gRPC service."""
 
 import asyncio
+import hmac
+import os
 import secrets
 import time
 from collections.abc import Awaitable, Callable
@@ -10,6 +12,7 @@ import grpc
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
+from docrelay import channels
 from docrelay.errors import Code, DocrelayError
 from docrelay.status import from_rpc_error
 from docrelay_gateway.children import Child
@@ -22,27 +25,44 @@ ReportProgress = Callable[[int, int], Awaitable[None]]
 HASH_FIRST_BYTES = 256 * 1024
 # How long to keep trying a service that cannot be reached: enough for a restart, or for another replica.
 RETRY_SECONDS = 3.0
+HEALTH_SECONDS = 2.0
 
 
 class Backend:
-    def __init__(self, descriptor: ServiceDescriptor, target: str, child: Child | None = None) -> None:
+    def __init__(
+        self, descriptor: ServiceDescriptor, target: str | Child, credentials: grpc.ChannelCredentials | None = None
+    ) -> None:
+        self._name = descriptor.full_name
         self._methods = {method.input_type.name: method for method in descriptor.methods}
-        self._target = target
-        self._child = child
+        self._child = target if isinstance(target, Child) else None
+        self._target = target.target if isinstance(target, Child) else target
+        self._credentials = None if self._child else credentials
         self._secret = secrets.token_hex(16)
         self._channel: grpc.aio.Channel | None = None
 
     @property
     def channel(self) -> grpc.aio.Channel:
         if self._channel is None:
-            options = [
-                ("grpc.max_receive_message_length", limits().message_bytes),
-                ("grpc.initial_reconnect_backoff_ms", 100),
-                ("grpc.max_reconnect_backoff_ms", 1000),
-                ("grpc.enable_http_proxy", 0),
-            ]
-            self._channel = grpc.aio.insecure_channel(self._target, options)
+            # gRPC's own retries would buffer every file; ours also repeat a call that had begun to answer.
+            options = channels.options(limits().message_bytes, balanced=not self._child, retries=False)
+            if self._credentials:
+                self._channel = grpc.aio.secure_channel(self._target, self._credentials, options)
+            else:
+                self._channel = grpc.aio.insecure_channel(self._target, options)
         return self._channel
+
+    async def is_ready(self) -> bool:
+        """Whether some replica says that it is serving."""
+        from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+
+        codec: Any = (HealthCheckRequest.SerializeToString, HealthCheckResponse.FromString)
+        check: Any = self.channel.unary_unary("/grpc.health.v1.Health/Check", *codec)
+        try:
+            headers = ((channels.AFFINITY_HEADER, secrets.token_hex(8)),)
+            reply = await check(HealthCheckRequest(service=self._name), timeout=HEALTH_SECONDS, metadata=headers)
+        except grpc.aio.AioRpcError:
+            return False
+        return bool(reply.status == HealthCheckResponse.SERVING)
 
     async def call(self, request: Any, source: Snapshot | None = None, progress: ReportProgress | None = None) -> Any:
         """Calls the RPC that takes this request, with `source` as its document.
@@ -50,20 +70,25 @@ class Backend:
         A streaming RPC sends responses that hold only `progress`, then its result.
         """
         method = self._methods[request.DESCRIPTOR.name]
+        # By path, not content, so that a file stays with the replica that cached its last edit. The path stays here.
+        place = os.fsencode(source.path) if source else secrets.token_bytes(8)
+        affinity = hmac.digest(self._secret.encode(), place, "sha256").hex()[:16]
         if source is not None:
             request.document.Clear()
             request.document.cache_secret = self._secret
             if len(source.content) >= HASH_FIRST_BYTES:
                 request.document.sha256 = source.sha256
                 try:
-                    return await self._call(method, request, progress)
+                    return await self._call(method, request, affinity, progress)
                 except DocrelayError as error:
                     if error.code is not Code.NOT_CACHED:
                         raise
             request.document.content = source.content
-        return await self._call(method, request, progress)
+        return await self._call(method, request, affinity, progress)
 
-    async def _call(self, method: MethodDescriptor, request: Any, progress: ReportProgress | None) -> Any:
+    async def _call(
+        self, method: MethodDescriptor, request: Any, affinity: str, progress: ReportProgress | None
+    ) -> Any:
         service = method.containing_service.full_name
         give_up = None
         with telemetry.span(f"{service}/{method.name}", "CLIENT", telemetry.rpc_attributes(service, method.name)):
@@ -71,7 +96,7 @@ class Backend:
                 if self._child:
                     await self._child.ready()
                 try:
-                    return await self._attempt(method, request, progress)
+                    return await self._attempt(method, request, affinity, progress)
                 except grpc.aio.AioRpcError as failure:
                     error = from_rpc_error(failure)
                     give_up = give_up or time.monotonic() + RETRY_SECONDS
@@ -80,10 +105,13 @@ class Backend:
                         raise error from None
                 await asyncio.sleep(0.05)
 
-    async def _attempt(self, method: MethodDescriptor, request: Any, progress: ReportProgress | None) -> Any:
+    async def _attempt(
+        self, method: MethodDescriptor, request: Any, affinity: str, progress: ReportProgress | None
+    ) -> Any:
         path = f"/{method.containing_service.full_name}/{method.name}"
         codec: Any = (type(request).SerializeToString, GetMessageClass(method.output_type).FromString)
-        options: dict[str, Any] = {"metadata": tuple(telemetry.headers().items()), "timeout": limits().timeout}
+        headers = telemetry.headers() | {channels.AFFINITY_HEADER: affinity}
+        options: dict[str, Any] = {"metadata": tuple(headers.items()), "timeout": limits().timeout}
         if not method.server_streaming:
             return await self.channel.unary_unary(path, *codec)(request, **options)
         responses: Any = self.channel.unary_stream(path, *codec)(request, **options)

@@ -16,7 +16,7 @@ RESTART_SECONDS = 0.2
 MOST_RESTART_SECONDS = 30
 STOP_SECONDS = 3
 # Meant for a service that is run by hand, or no business of a parser.
-WITHHELD_VARIABLES = ("DOCRELAY_TOKEN", "DOCRELAY_TLS_")
+WITHHELD_VARIABLES = ("DOCRELAY_TOKEN", "DOCRELAY_TLS_", "DOCRELAY_HEALTH_LISTEN")
 log = logging.getLogger(__name__)
 
 

@@ -1,6 +1,7 @@
 """The `docrelay` command."""
 
 import asyncio
+import logging
 import os
 import shutil
 import sys
@@ -17,6 +18,8 @@ def main() -> None:
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # children are started with exec, never forked to run on
     given = settings.read()
     logs.start("docrelay", "warning" if given.tool and given.log_level == "info" else given.log_level)
+    if not given.tool:
+        logging.getLogger("docrelay_gateway.audit").setLevel(logging.INFO)  # whatever --log-level says
     folder = None if given.docx_service and given.pdf_service else children.socket_folder()
     local = {
         name: children.Child(name, folder, given.log_level)
@@ -25,9 +28,9 @@ def main() -> None:
     }
     try:
         # Started now, they load while the gateway does. One call at a terminal starts only what it needs.
-        for name, groups in (("docx", {"docx", "blocks"}), ("pdf", {"pdf", "fields"})):
-            if name in local and not given.tool and groups & set(given.tools):
-                local[name].start()
+        for name, child in local.items():
+            if name in given.services and not given.tool:
+                child.start()
         telemetry.start("docrelay")
         from docrelay_gateway import application
 

@@ -8,11 +8,10 @@ from itertools import count
 from typing import Any
 
 from docrelay.errors import Code, DocrelayError
-from docrelay.status import TIMED_OUT
 from docrelay_gateway.arguments import not_one_of
 from docrelay_gateway.tool import Call, Environment, Reply, Tool
+from docrelay_runtime.calls import guarded_call
 from docrelay_runtime.limits import limits
-from docrelay_runtime.rpc_handlers import internal_error
 
 Notify = Callable[[float, float | None, str], Awaitable[None]]
 HEARTBEAT_SECONDS = 1
@@ -55,23 +54,23 @@ class Dispatcher:
     def __init__(self, tools: Iterable[Tool], environment: Environment) -> None:
         self.tools = {tool.name: tool for tool in tools}
         self.environment = environment
+        self.under_way = 0
 
     async def call(self, name: str, given: Mapping[str, Any], notify: Notify | None = None) -> Reply | Failure:
         tool, progress = self.tools.get(name), _Progress(notify)
         heartbeat = asyncio.create_task(progress.beat())
+        self.under_way += 1
         try:
-            if tool is None:
-                raise not_one_of(f"There is no tool {name} here", name, self.tools)
-            request, own = tool.read_arguments(given)
-            async with asyncio.timeout(limits().timeout):
+            async with guarded_call(tool.name if tool else "unknown"):
+                if tool is None:
+                    raise not_one_of(f"There is no tool {name} here", name, self.tools)
+                if self.under_way > limits().max_calls:  # each holds a file in memory
+                    raise DocrelayError(Code.UNAVAILABLE, "The gateway is busy. Try again in a moment.")
+                request, own = tool.read_arguments(given)
                 return await tool.run(Call(name, request, own, self.environment, progress.report))
-        except DocrelayError as known:
-            error = known
-        except TimeoutError:
-            error = DocrelayError(Code.TIMEOUT, TIMED_OUT)
-        except Exception as bug:
-            error = internal_error(bug)
+        except DocrelayError as error:
+            envelope = {"code": error.code.value, "message": error.message, "details": error.details}
+            return Failure(envelope | (tool.error_fields(error) if tool else {}))
         finally:
+            self.under_way -= 1
             heartbeat.cancel()
-        envelope = {"code": error.code.value, "message": error.message, "details": error.details}
-        return Failure(envelope | (tool.error_fields(error) if tool else {}))

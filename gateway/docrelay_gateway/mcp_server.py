@@ -11,6 +11,10 @@ from mcp.server.stdio import stdio_server
 from docrelay import __version__
 from docrelay_gateway.dispatch import Dispatcher, Failure
 from docrelay_gateway.tool import Tool
+from docrelay_runtime import logs
+
+# Where the HTTP guard leaves the name of whoever made a request.
+CALLER_KEY = "docrelay.caller"
 
 
 def build(dispatcher: Dispatcher, instructions: str) -> Server[Any]:
@@ -18,6 +22,7 @@ def build(dispatcher: Dispatcher, instructions: str) -> Server[Any]:
         return types.ListToolsResult(tools=[_describe(tool) for tool in dispatcher.tools.values()])
 
     async def call_tool(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
+        logs.caller.set(context.request.scope.get(CALLER_KEY) if context.request else None)
         outcome = await dispatcher.call(call.name, call.arguments or {}, context.session.report_progress)
         content: list[types.ContentBlock] = [types.TextContent(type="text", text=outcome.text)]
         if isinstance(outcome, Failure):

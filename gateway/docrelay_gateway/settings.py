@@ -3,18 +3,20 @@
 import argparse
 from pathlib import Path
 
+from docrelay_gateway import http_settings
 from docrelay_gateway.fence import Fence
 from docrelay_runtime import limits, logs
-from docrelay_runtime.flags import Flags
+from docrelay_runtime.flags import Flags, file_bytes
 
-GROUPS = ("docx", "blocks", "pdf", "fields")
+# Each group of tools, and the service that it cannot work without.
+GROUPS = {"docx": "docx", "blocks": "docx", "pdf": "pdf", "fields": "pdf"}
 USAGE = "%(prog)s [flags]\n       %(prog)s call TOOL [name=value ...] [--json] [flags]"
 DESCRIPTION = """An MCP server for Word files and PDFs. `call` runs one tool and prints its reply; a value is JSON
 where the argument is not a string."""
 
 
 def read() -> argparse.Namespace:
-    """Besides the flags: `fence`, and for `docrelay call`, `tool` and `arguments`."""
+    """The flags, with `services`, `fence`, `http` (None on stdio), and for `docrelay call`, `tool` and `arguments`."""
     flags = Flags("docrelay", DESCRIPTION, usage=USAGE)
     flags.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     flags.add_argument("--json", action="store_true", help="with call: print the structured reply")
@@ -26,6 +28,10 @@ def read() -> argparse.Namespace:
     flags.flag("--tools", "the groups of tools to offer", default=",".join(GROUPS), metavar="GROUPS")
     flags.flag("--docx-service", "a running docx service to use", metavar="TARGET")
     flags.flag("--pdf-service", "a running pdf service to use", metavar="TARGET")
+    flags.flag("--service-ca", "reach running services over TLS, trusting this CA", metavar="PEM", type=file_bytes)
+    flags.flag("--service-cert", "the gateway's certificate, for mutual TLS", metavar="PEM", type=file_bytes)
+    flags.flag("--service-key", "that certificate's key", metavar="PEM", type=file_bytes)
+    http_settings.add_flags(flags)
     limits.add_flags(flags)
     logs.add_flags(flags)
     settings = flags.read()
@@ -33,8 +39,12 @@ def read() -> argparse.Namespace:
     settings.tools = [group.strip() for group in settings.tools.split(",")]
     if unknown := [group for group in settings.tools if group not in GROUPS]:
         flags.error(f"--tools takes {','.join(GROUPS)}; got {unknown[0]!r}")
+    settings.services = sorted({GROUPS[group] for group in settings.tools})
     settings.fence = _fence(flags, settings)
     settings.tool, settings.arguments = _call(flags, settings)
+    if bool(settings.service_cert) != bool(settings.service_key):
+        flags.error("--service-cert and --service-key go together")
+    settings.http = None if settings.tool else http_settings.read(flags, settings)
     return settings
 
 

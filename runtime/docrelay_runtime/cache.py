@@ -9,6 +9,7 @@ from typing import Any
 
 from docrelay.errors import Code, DocrelayError, invalid
 from docrelay.v1.document_pb2 import Document
+from docrelay_runtime import metrics
 from docrelay_runtime.limits import MB, check_file_size
 
 ENTRY_OVERHEAD = 500
@@ -39,6 +40,7 @@ class Cache:
 
     def get(self, key: Hashable) -> Any:
         """The value, or None."""
+        metrics.add("docrelay.cache.lookups", 1, {"result": "hit" if key in self._entries else "miss"})
         if key not in self._entries:
             return None
         self._entries.move_to_end(key)

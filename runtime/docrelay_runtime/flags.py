@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from docrelay import __version__
@@ -21,6 +22,17 @@ SWITCH_VALUES = {
 
 def variable(name: str) -> str:
     return "DOCRELAY_" + name.upper()
+
+
+def file_bytes(path: str) -> bytes:
+    """The type of a flag that names a file to read at start-up."""
+    try:
+        content = Path(path).expanduser().read_bytes()
+    except OSError as error:
+        raise argparse.ArgumentTypeError(f"cannot read {path}: {error.strerror}") from None
+    if not content.strip():
+        raise argparse.ArgumentTypeError(f"{path} is empty")
+    return content
 
 
 class Flags(argparse.ArgumentParser):
@@ -60,6 +72,8 @@ class Flags(argparse.ArgumentParser):
             value = action.type(text) if callable(action.type) else text
             if not action.choices or value in action.choices:
                 return value
-        except (KeyError, ValueError, argparse.ArgumentTypeError):
+        except argparse.ArgumentTypeError as error:
+            self.error(f"{variable(action.dest)}: {error}")
+        except (KeyError, ValueError):
             pass
         self.error(f"{variable(action.dest)}={text!r} is not a valid value for {action.option_strings[0]}")

@@ -23,6 +23,7 @@ class Limits:
     timeout: float = field(default=60.0, metadata={"help": "seconds for one call"})
     workers: int = field(default=min(4, os.cpu_count() or 1), metadata={"help": "worker processes for each service"})
     max_queue: int = field(default=64, metadata={"help": "jobs that may wait for a worker"})
+    max_calls: int = field(default=128, metadata={"help": "calls under way in one gateway"})
     worker_memory_mb: int = field(default=4096, metadata={"help": "memory for one worker"})
     cache_mb: int = field(default=96, metadata={"help": "cache for each service"})
 

@@ -4,11 +4,14 @@ import json
 import logging
 import sys
 import traceback
+from contextvars import ContextVar
 from datetime import UTC, datetime
 
 from docrelay_runtime import telemetry
 from docrelay_runtime.flags import Flags
 
+# Who the current call is from, where a token says so.
+caller: ContextVar[str | None] = ContextVar("caller", default=None)
 STANDARD_ATTRIBUTES = {*vars(logging.makeLogRecord({})), "message", "color_message"}
 
 
@@ -30,6 +33,7 @@ class _JsonLines(logging.Formatter):
             "logger": record.name,
             "message": record.getMessage(),
             **telemetry.current_ids(),
+            **({"caller": who} if (who := caller.get()) else {}),
             **{name: value for name, value in vars(record).items() if name not in STANDARD_ATTRIBUTES},
         }
         if record.exc_info and record.exc_info[1]:

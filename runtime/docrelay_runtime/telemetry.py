@@ -1,7 +1,9 @@
 """OpenTelemetry, loaded only when the standard OTEL_* variables ask for it."""
 
+import asyncio
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -10,12 +12,14 @@ from docrelay import __version__
 from docrelay.errors import DocrelayError
 
 if TYPE_CHECKING:
+    from opentelemetry.metrics import Meter
     from opentelemetry.trace import Tracer
 
 # Exporters retry for many seconds when no collector listens; nobody should wait for that to exit.
 FLUSH_SECONDS = 1.5
 
 _tracer: "Tracer | None" = None
+_meter: "Meter | None" = None
 _shutdowns: list[Callable[[], Any]] = []
 
 
@@ -47,7 +51,15 @@ def _resource(service: str) -> Any:
 
 
 def start(service: str) -> None:
-    global _tracer
+    global _tracer, _meter
+    if _wanted("METRICS"):
+        from opentelemetry.sdk.metrics import MeterProvider
+        from opentelemetry.sdk.metrics.export import PeriodicExportingMetricReader
+
+        reader = PeriodicExportingMetricReader(_exporter("METRICS", "metric_exporter", "OTLPMetricExporter"))
+        meters = MeterProvider([reader], _resource(service), shutdown_on_exit=False)
+        _meter = meters.get_meter("docrelay", __version__)
+        _shutdowns.append(meters.shutdown)
     if _wanted("TRACES"):
         from opentelemetry import trace
         from opentelemetry.sdk.trace import TracerProvider
@@ -60,12 +72,24 @@ def start(service: str) -> None:
         _shutdowns.append(provider.shutdown)
 
 
+def meter() -> "Meter | None":
+    return _meter
+
+
+def error_code(error: BaseException) -> str:
+    """All that telemetry says about a failure: its message may quote the document."""
+    if isinstance(error, DocrelayError):
+        return error.code.value
+    return "CANCELLED" if isinstance(error, asyncio.CancelledError) else type(error).__name__
+
+
 def stop() -> None:
     flushes = [threading.Thread(target=shutdown, daemon=True) for shutdown in _shutdowns]
     for flush in flushes:
         flush.start()
+    give_up = time.monotonic() + FLUSH_SECONDS
     for flush in flushes:
-        flush.join(FLUSH_SECONDS / len(flushes))
+        flush.join(max(0, give_up - time.monotonic()))
 
 
 @contextmanager
@@ -75,7 +99,7 @@ def span(
     attributes: Mapping[str, str] | None = None,
     parent: Mapping[str, Any] | None = None,
 ) -> Iterator[None]:
-    """`parent` holds a caller's headers. A failure records its code only: messages may quote the document."""
+    """`parent` holds a caller's headers."""
     if _tracer is None:
         yield
         return
@@ -88,7 +112,7 @@ def span(
         try:
             yield
         except BaseException as error:
-            code = str(error.code) if isinstance(error, DocrelayError) else type(error).__name__
+            code = error_code(error)
             current.set_attribute("error.type", code)
             current.set_status(trace.StatusCode.ERROR, code)
             raise

@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
 from docrelay.errors import Code, DocrelayError
-from docrelay_runtime import telemetry
+from docrelay_runtime import metrics, telemetry
 from docrelay_runtime.cache import Source
 from docrelay_runtime.worker_process import ALREADY_HELD, REPLY_HEADER, REQUEST_HEADER
 
@@ -21,6 +21,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 # Native libraries leak and fragment; a fresh process now and then keeps memory level.
 JOBS_PER_WORKER = 1000
+# An idle worker still holds its last document, and a laptop has better uses for the memory.
+IDLE_SECONDS = 300
 log = logging.getLogger(__name__)
 
 
@@ -85,6 +87,7 @@ class Workers:
         self._max_queue = max_queue
         self._turns = asyncio.Semaphore(size)
         self._idle: list[_Worker] = []
+        self._retirement: asyncio.TimerHandle | None = None
 
     async def run(self, function: Callable[P, T], /, *arguments: P.args, **keywords: P.kwargs) -> T:
         """Calls a module-level function, with positional arguments only, in a worker.
@@ -101,6 +104,9 @@ class Workers:
                 outcome = await self._run_twice_at_most(job, source)
         finally:
             self._turns.release()
+            if self._retirement:
+                self._retirement.cancel()
+            self._retirement = asyncio.get_running_loop().call_later(IDLE_SECONDS, self.close)
         if isinstance(outcome, Exception):
             raise outcome
         return outcome  # type: ignore[no-any-return]
@@ -109,10 +115,12 @@ class Workers:
         if self._turns.locked() and self.waiting >= self._max_queue:
             raise DocrelayError(Code.UNAVAILABLE, "The service is busy: its queue is full. Try again in a moment.")
         self.waiting += 1
+        metrics.add("docrelay.queue.depth", 1)
         try:
             await self._turns.acquire()
         finally:
             self.waiting -= 1
+            metrics.add("docrelay.queue.depth", -1)
 
     async def _run_twice_at_most(self, job: bytes, source: Source | None) -> Any:
         """A worker may die for reasons of its own, so only the death of a fresh one is blamed on the file."""
@@ -142,5 +150,6 @@ class Workers:
         return worker
 
     def close(self) -> None:
+        """Ends the idle workers. A later job starts new ones."""
         while self._idle:
             self._idle.pop().kill()
