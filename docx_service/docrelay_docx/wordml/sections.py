@@ -1,0 +1,122 @@
+"""A document's sections: their pages, and the headers and footers that they show."""
+
+from collections.abc import Iterable
+
+from docrelay_docx.wordml.document import Document
+from docrelay_docx.wordml.elements import Element, R, W, child, discard, ensure, new, parent_of, put, switch
+from docrelay_docx.wordml.measures import twips
+from docrelay_docx.wordml.transplant import drop_parts
+
+# What Word assumes where a section does not say: US Letter, with margins of an inch.
+DEFAULT_SIZE = (12240, 15840)
+DEFAULT_MARGINS = {"top": 1440, "right": 1440, "bottom": 1440, "left": 1440, "header": 720, "footer": 720, "gutter": 0}
+REFERENCES = (W.headerReference, W.footerReference)
+Slot = tuple[str, str]  # a reference's tag, and its type: default, first or even
+
+
+def sections(document: Document) -> list[Element]:
+    """Each w:sectPr in order. The body's own is added if it lacks one."""
+    if child(document.body, W.sectPr) is None:
+        document.body.append(new(W.sectPr))
+    return [section for section in document.main.root.iter(W.sectPr) if parent_of(section).tag != W.sectPrChange]
+
+
+def main_section(document: Document) -> Element:
+    """The one that speaks for the file: the last upright one, since covers come first and appendices may be turned."""
+    every = sections(document)
+    return next((section for section in reversed(every) if not is_landscape(section)), every[-1])
+
+
+def page_size(section: Element) -> tuple[int, int]:
+    size = child(section, W.pgSz)
+    return twips(size, "w") or DEFAULT_SIZE[0], twips(size, "h") or DEFAULT_SIZE[1]
+
+
+def is_landscape(section: Element) -> bool:
+    width, height = page_size(section)
+    return width > height
+
+
+def set_page_size(section: Element, sides: Iterable[int], landscape: bool) -> None:
+    width, height = sorted(sides, reverse=landscape)
+    if page_size(section) != (width, height) or child(section, W.pgSz) is None:
+        put(section, new(W.pgSz, w=width, h=height, **({"orient": "landscape"} if landscape else {})))
+
+
+def margins(section: Element) -> dict[str, int]:
+    given = {side: twips(child(section, W.pgMar), side) for side in DEFAULT_MARGINS}
+    return DEFAULT_MARGINS | {side: size for side, size in given.items() if size is not None}
+
+
+def set_margins(section: Element, sizes: dict[str, int]) -> None:
+    if (wanted := margins(section) | sizes) != margins(section) or child(section, W.pgMar) is None:
+        put(section, new(W.pgMar, **wanted))
+
+
+def text_width(section: Element) -> int:
+    sizes = margins(section)
+    return page_size(section)[0] - sizes["left"] - sizes["right"] - sizes["gutter"]
+
+
+def shown_references(document: Document, section: Element) -> dict[Slot, Element]:
+    """The section's references to headers and footers, with those that it inherits from earlier sections."""
+    found = {}
+    for earlier in sections(document):
+        found |= {(str(item.tag), item.get(W.type, "default")): item for item in earlier.iterchildren(*REFERENCES)}
+        if earlier is section:
+            break
+    return found
+
+
+def running_parts(document: Document, section: Element) -> dict[Slot, str]:
+    """The header and footer parts that Word shows in this section."""
+    parts = {item.id: item.part for item in document.package.relationships(document.main.name)}
+    shown = {"default": True, "first": switch(section, W.titlePg), "even": has_even_pages(document)}
+    return {
+        slot: name
+        for slot, reference in shown_references(document, section).items()
+        if shown.get(slot[1]) and (name := parts.get(reference.get(R.id, "")))
+    }
+
+
+def has_even_pages(document: Document) -> bool:
+    """Whether even pages have headers and footers of their own."""
+    settings = document.part("settings")
+    return bool(settings and switch(settings.root, W.evenAndOddHeaders))
+
+
+def has_content(story: Element) -> bool:
+    """Word makes empty headers as soon as someone looks at one."""
+    marks = story.iter(W.drawing, W.pict, W.object, W.tbl, W.fldChar, W.fldSimple, W.pBdr, W.sym, W.pgNum)
+    return next(marks, None) is not None or any((text.text or "").strip() for text in story.iter(W.t))
+
+
+def show_everywhere(document: Document, slot: Slot, part: str | None) -> None:
+    """Makes a part the header or footer of its kind in every section; with None, leaves none."""
+    every = sections(document)
+    for section in every:
+        for reference in list(section.iterchildren(slot[0])):
+            if reference.get(W.type, "default") == slot[1]:
+                section.remove(reference)
+    if part:
+        kind = "header" if slot[0] == W.headerReference else "footer"
+        link = document.package.relate(document.main.name, kind, part)
+        document.main.declare("r", R.URI)
+        for section in every:
+            section.insert(0, reference := new(slot[0], type=slot[1]))
+            reference.set(R.id, link)
+
+
+def set_title_page(document: Document, wanted: bool) -> None:
+    """Gives the document's first page, and no other section's, the first-page header and footer."""
+    first, *later = sections(document)
+    for section in (first, *later):
+        discard(section, W.titlePg)
+    if wanted:
+        ensure(first, W.titlePg)
+
+
+def drop_unused_running_parts(document: Document) -> None:
+    used = {reference.get(R.id) for reference in document.main.root.iter(*REFERENCES)}
+    links = document.package.relationships(document.main.name)
+    drop_parts(document.package, [item for item in links if item.kind in ("header", "footer") and item.id not in used])
