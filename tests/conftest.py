@@ -3,6 +3,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import word
 from tests.support.product import start
+from tests.support.servers import Servers
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -21,3 +22,9 @@ def product(tmp_path_factory):
 def docx(tmp_path):
     """Writes a Word file from blocks; see `word.parts`."""
     return lambda *blocks, name="file.docx", **options: word.write(tmp_path / name, *blocks, **options)
+
+
+@pytest.fixture
+def servers(tmp_path_factory):
+    with Servers(tmp_path_factory.mktemp("logs")) as started:
+        yield started

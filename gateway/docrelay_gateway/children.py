@@ -72,9 +72,9 @@ class Child:
 
     def release(self) -> None:
         if self._process and self._process.stdin:
-            self._process.stdin.close()
             if not self._socket.exists():  # still starting, so it has nothing to flush
                 self._process.kill()
+            self._process.stdin.close()
 
     def wait(self) -> None:
         if self._process:

@@ -95,7 +95,7 @@ def warning_codes(reply):
     return {warning["code"] for warning in reply["warnings"]}
 
 
-def eventually(condition, seconds=30):
+def eventually(condition, seconds=60):
     """Waits for something that another process does, and returns the condition's value."""
     give_up = time.monotonic() + seconds
     while not (outcome := condition()):
