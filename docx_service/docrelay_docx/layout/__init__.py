@@ -1,0 +1,1 @@
+"""Has LibreOffice lay a Word file out as pages."""

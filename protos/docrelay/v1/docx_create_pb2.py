@@ -26,19 +26,23 @@ from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
 from docrelay.v1 import docx_file_pb2 as docrelay_dot_v1_dot_docx__file__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x64ocrelay/v1/docx_create.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1b\x64ocrelay/v1/docx_file.proto\"\x8c\x01\n\x11\x43reateDocxRequest\x12*\n\x06output\x18\x01 \x01(\x0b\x32\x1a.docrelay.v1.OutputOptions\x12\x12\n\x05title\x18\x02 \x01(\tH\x00\x88\x01\x01\x12-\n\nparagraphs\x18\x03 \x03(\x0b\x32\x19.docrelay.v1.NewParagraphB\x08\n\x06_title\":\n\x0cNewParagraph\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x12\n\x05style\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x08\n\x06_style\"6\n\x13InsertMarkdownAfter\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x10\n\x08markdown\x18\x02 \x01(\t\"c\n\x12\x43reateDocxResponse\x12%\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x17.docrelay.v1.OutputFile\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Warningb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x64ocrelay/v1/docx_create.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1b\x64ocrelay/v1/docx_file.proto\"\xca\x02\n\x11\x43reateDocxRequest\x12*\n\x06output\x18\x01 \x01(\x0b\x32\x1a.docrelay.v1.OutputOptions\x12\x12\n\x05title\x18\x02 \x01(\tH\x00\x88\x01\x01\x12-\n\nparagraphs\x18\x03 \x03(\x0b\x32\x19.docrelay.v1.NewParagraph\x12\x15\n\x08markdown\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\'\n\x08template\x18\x05 \x01(\x0b\x32\x15.docrelay.v1.Document\x12>\n\x08pictures\x18\x06 \x03(\x0b\x32,.docrelay.v1.CreateDocxRequest.PicturesEntry\x1a/\n\rPicturesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x42\x08\n\x06_titleB\x0b\n\t_markdown\":\n\x0cNewParagraph\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x12\n\x05style\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x08\n\x06_style\"6\n\x13InsertMarkdownAfter\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x10\n\x08markdown\x18\x02 \x01(\t\"c\n\x12\x43reateDocxResponse\x12%\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x17.docrelay.v1.OutputFile\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Warningb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.docx_create_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_CREATEDOCXREQUEST_PICTURESENTRY']._loaded_options = None
+  _globals['_CREATEDOCXREQUEST_PICTURESENTRY']._serialized_options = b'8\001'
   _globals['_CREATEDOCXREQUEST']._serialized_start=104
-  _globals['_CREATEDOCXREQUEST']._serialized_end=244
-  _globals['_NEWPARAGRAPH']._serialized_start=246
-  _globals['_NEWPARAGRAPH']._serialized_end=304
-  _globals['_INSERTMARKDOWNAFTER']._serialized_start=306
-  _globals['_INSERTMARKDOWNAFTER']._serialized_end=360
-  _globals['_CREATEDOCXRESPONSE']._serialized_start=362
-  _globals['_CREATEDOCXRESPONSE']._serialized_end=461
+  _globals['_CREATEDOCXREQUEST']._serialized_end=434
+  _globals['_CREATEDOCXREQUEST_PICTURESENTRY']._serialized_start=364
+  _globals['_CREATEDOCXREQUEST_PICTURESENTRY']._serialized_end=411
+  _globals['_NEWPARAGRAPH']._serialized_start=436
+  _globals['_NEWPARAGRAPH']._serialized_end=494
+  _globals['_INSERTMARKDOWNAFTER']._serialized_start=496
+  _globals['_INSERTMARKDOWNAFTER']._serialized_end=550
+  _globals['_CREATEDOCXRESPONSE']._serialized_start=552
+  _globals['_CREATEDOCXRESPONSE']._serialized_end=651
 # @@protoc_insertion_point(module_scope)

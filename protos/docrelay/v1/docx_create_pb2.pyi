@@ -26,18 +26,55 @@ class CreateDocxRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class PicturesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.bytes
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     OUTPUT_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
     PARAGRAPHS_FIELD_NUMBER: _builtins.int
+    MARKDOWN_FIELD_NUMBER: _builtins.int
+    TEMPLATE_FIELD_NUMBER: _builtins.int
+    PICTURES_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     """The title in the file's properties."""
+    markdown: _builtins.str
+    """The body: headings, emphasis, links, lists, quotes, code, tables, [^1] footnotes, ![alt](path "caption") with
+    paths from the new file's folder, <!-- pagebreak -->. Front matter title, subtitle, author, date make a title block.
+    """
     @_builtins.property
     def output(self) -> _docx_file_pb2.OutputOptions:
         """How to hand the result back."""
 
     @_builtins.property
     def paragraphs(self) -> _containers.RepeatedCompositeFieldContainer[Global___NewParagraph]:
-        """The body, one item a paragraph."""
+        """The body as plain text, one item a paragraph. Give this or markdown."""
+
+    @_builtins.property
+    def template(self) -> _document_pb2.Document:
+        """A Word file that gives its styles, page set-up, headers and footers."""
+
+    @_builtins.property
+    def pictures(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
+        """The pictures that the Markdown names, by path. If some are missing, the call fails with FILE_NOT_FOUND and
+        names them, or as many as fit, in the detail `pictures_needed`.
+        """
 
     def __init__(
         self,
@@ -45,13 +82,21 @@ class CreateDocxRequest(_message.Message):
         output: _docx_file_pb2.OutputOptions | None = ...,
         title: _builtins.str | None = ...,
         paragraphs: _abc.Iterable[Global___NewParagraph] | None = ...,
+        markdown: _builtins.str | None = ...,
+        template: _document_pb2.Document | None = ...,
+        pictures: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_title", b"_title", "output", b"output", "title", b"title"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_markdown", b"_markdown", "_title", b"_title", "markdown", b"markdown", "output", b"output", "template", b"template", "title", b"title"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_title", b"_title", "output", b"output", "paragraphs", b"paragraphs", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_markdown", b"_markdown", "_title", b"_title", "markdown", b"markdown", "output", b"output", "paragraphs", b"paragraphs", "pictures", b"pictures", "template", b"template", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__markdown: _TypeAlias = _typing.Literal["markdown"]  # noqa: Y015
+    _WhichOneofArgType__markdown: _TypeAlias = _typing.Literal["_markdown", b"_markdown"]  # noqa: Y015
     _WhichOneofReturnType__title: _TypeAlias = _typing.Literal["title"]  # noqa: Y015
     _WhichOneofArgType__title: _TypeAlias = _typing.Literal["_title", b"_title"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__markdown) -> _WhichOneofReturnType__markdown | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__title) -> _WhichOneofReturnType__title | None: ...
 
 Global___CreateDocxRequest: _TypeAlias = CreateDocxRequest  # noqa: Y015
@@ -93,7 +138,7 @@ class InsertMarkdownAfter(_message.Message):
     INDEX_FIELD_NUMBER: _builtins.int
     MARKDOWN_FIELD_NUMBER: _builtins.int
     index: _builtins.int
-    """Required."""
+    """Required. 0 is the very start."""
     markdown: _builtins.str
     """Required. Picture paths start at the file's folder."""
     def __init__(

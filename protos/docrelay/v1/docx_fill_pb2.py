@@ -26,7 +26,7 @@ from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
 from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x64ocrelay/v1/docx_fill.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1cgoogle/protobuf/struct.proto\"/\n\x04\x46ill\x12\'\n\x06values\x18\x01 \x01(\x0b\x32\x17.google.protobuf.Struct\"x\n\tFormField\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04type\x18\x03 \x01(\t\x12\r\n\x05value\x18\x04 \x01(\t\x12\x0f\n\x07options\x18\x05 \x03(\t\x12\x14\n\x07partial\x18\x06 \x01(\x08H\x00\x88\x01\x01\x42\n\n\x08_partial\"\\\n\nFormFields\x12&\n\x06\x66ields\x18\x01 \x03(\x0b\x32\x16.docrelay.v1.FormField\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Warningb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x64ocrelay/v1/docx_fill.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1cgoogle/protobuf/struct.proto\"/\n\x04\x46ill\x12\'\n\x06values\x18\x01 \x01(\x0b\x32\x17.google.protobuf.Struct\"\xce\x01\n\tFormField\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04type\x18\x03 \x01(\t\x12\r\n\x05value\x18\x04 \x01(\t\x12\x0f\n\x07options\x18\x05 \x03(\t\x12\x14\n\x07partial\x18\x06 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\x05title\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x13\n\x06prompt\x18\x08 \x01(\tH\x02\x88\x01\x01\x12\x0f\n\x02id\x18\t \x01(\tH\x03\x88\x01\x01\x42\n\n\x08_partialB\x08\n\x06_titleB\t\n\x07_promptB\x05\n\x03_id\"\\\n\nFormFields\x12&\n\x06\x66ields\x18\x01 \x03(\x0b\x32\x16.docrelay.v1.FormField\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Warningb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,8 +35,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_FILL']._serialized_start=102
   _globals['_FILL']._serialized_end=149
-  _globals['_FORMFIELD']._serialized_start=151
-  _globals['_FORMFIELD']._serialized_end=271
-  _globals['_FORMFIELDS']._serialized_start=273
-  _globals['_FORMFIELDS']._serialized_end=365
+  _globals['_FORMFIELD']._serialized_start=152
+  _globals['_FORMFIELD']._serialized_end=358
+  _globals['_FORMFIELDS']._serialized_start=360
+  _globals['_FORMFIELDS']._serialized_end=452
 # @@protoc_insertion_point(module_scope)

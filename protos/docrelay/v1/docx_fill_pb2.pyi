@@ -29,7 +29,9 @@ class Fill(_message.Message):
     VALUES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def values(self) -> _struct_pb2.Struct:
-        """Required. By name, tag or title. A list of objects repeats a row or section."""
+        """Required. By name, as docx_read mode fields lists them. Dates as YYYY-MM-DD. A list of objects repeats the row
+        with {{list.field}}, or a repeating section.
+        """
 
     def __init__(
         self,
@@ -56,16 +58,25 @@ class FormField(_message.Message):
     VALUE_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     PARTIAL_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    PROMPT_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The paragraph where it starts."""
     name: _builtins.str
     """The key that fills it."""
     type: _builtins.str
-    """What it takes."""
+    """placeholder, text, date, checkbox, dropdown, combobox, picture or repeating_section."""
     value: _builtins.str
-    """What it holds now."""
+    """What it holds now; empty while it shows its prompt."""
     partial: _builtins.bool
     """Set when the value is one piece of a value that exceeds the budget."""
+    title: _builtins.str
+    """A content control's title, where that is not its name. It fills the control too."""
+    prompt: _builtins.str
+    """The words that an unfilled content control shows."""
+    id: _builtins.str
+    """A key that fills this control alone, where others have the same name."""
     @_builtins.property
     def options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Optional. The values that it allows."""
@@ -79,14 +90,30 @@ class FormField(_message.Message):
         value: _builtins.str = ...,
         options: _abc.Iterable[_builtins.str] | None = ...,
         partial: _builtins.bool | None = ...,
+        title: _builtins.str | None = ...,
+        prompt: _builtins.str | None = ...,
+        id: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_partial", b"_partial", "partial", b"partial"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_id", b"_id", "_partial", b"_partial", "_prompt", b"_prompt", "_title", b"_title", "id", b"id", "partial", b"partial", "prompt", b"prompt", "title", b"title"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_partial", b"_partial", "index", b"index", "name", b"name", "options", b"options", "partial", b"partial", "type", b"type", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_id", b"_id", "_partial", b"_partial", "_prompt", b"_prompt", "_title", b"_title", "id", b"id", "index", b"index", "name", b"name", "options", b"options", "partial", b"partial", "prompt", b"prompt", "title", b"title", "type", b"type", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__id: _TypeAlias = _typing.Literal["id"]  # noqa: Y015
+    _WhichOneofArgType__id: _TypeAlias = _typing.Literal["_id", b"_id"]  # noqa: Y015
     _WhichOneofReturnType__partial: _TypeAlias = _typing.Literal["partial"]  # noqa: Y015
     _WhichOneofArgType__partial: _TypeAlias = _typing.Literal["_partial", b"_partial"]  # noqa: Y015
+    _WhichOneofReturnType__prompt: _TypeAlias = _typing.Literal["prompt"]  # noqa: Y015
+    _WhichOneofArgType__prompt: _TypeAlias = _typing.Literal["_prompt", b"_prompt"]  # noqa: Y015
+    _WhichOneofReturnType__title: _TypeAlias = _typing.Literal["title"]  # noqa: Y015
+    _WhichOneofArgType__title: _TypeAlias = _typing.Literal["_title", b"_title"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__id) -> _WhichOneofReturnType__id | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__partial) -> _WhichOneofReturnType__partial | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__prompt) -> _WhichOneofReturnType__prompt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__title) -> _WhichOneofReturnType__title | None: ...
 
 Global___FormField: _TypeAlias = FormField  # noqa: Y015
 

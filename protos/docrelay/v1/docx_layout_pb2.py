@@ -22,17 +22,18 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x64ocrelay/v1/docx_layout.proto\x12\x0b\x64ocrelay.v1\"\x13\n\x11LayOutDocxRequest\"\x14\n\x12LayOutDocxResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x64ocrelay/v1/docx_layout.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\"<\n\x11LayOutDocxRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\"I\n\x12LayOutDocxResponse\x12\x0b\n\x03pdf\x18\x01 \x01(\x0c\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Warningb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.docx_layout_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_LAYOUTDOCXREQUEST']._serialized_start=46
-  _globals['_LAYOUTDOCXREQUEST']._serialized_end=65
-  _globals['_LAYOUTDOCXRESPONSE']._serialized_start=67
-  _globals['_LAYOUTDOCXRESPONSE']._serialized_end=87
+  _globals['_LAYOUTDOCXREQUEST']._serialized_start=74
+  _globals['_LAYOUTDOCXREQUEST']._serialized_end=134
+  _globals['_LAYOUTDOCXRESPONSE']._serialized_start=136
+  _globals['_LAYOUTDOCXRESPONSE']._serialized_end=209
 # @@protoc_insertion_point(module_scope)

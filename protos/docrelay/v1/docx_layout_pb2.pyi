@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
+from docrelay.v1 import document_pb2 as _document_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,16 +21,23 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class LayOutDocxRequest(_message.Message):
-    """Asks for LayOutDocx."""
+    """Asks for a Word file as pages."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def document(self) -> _document_pb2.Document:
+        """The Word file."""
+
     def __init__(
         self,
+        *,
+        document: _document_pb2.Document | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -35,16 +45,27 @@ Global___LayOutDocxRequest: _TypeAlias = LayOutDocxRequest  # noqa: Y015
 
 @_typing.final
 class LayOutDocxResponse(_message.Message):
-    """Answers LayOutDocx."""
+    """A Word file as LibreOffice lays it out."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    PDF_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    pdf: _builtins.bytes
+    """The PDF file, whose pages PdfService draws."""
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
+        """What the pages do not show."""
+
     def __init__(
         self,
+        *,
+        pdf: _builtins.bytes = ...,
+        warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["pdf", b"pdf", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
