@@ -65,7 +65,9 @@ def lay_out(source: Source, folder: Path) -> LayOutDocxResponse:
 def _program() -> Path:
     if found := next(filter(None, map(shutil.which, PROGRAM_NAMES)), None):
         return Path(found)
-    raise DocrelayError(Code.UNAVAILABLE, f"Drawing a Word page needs LibreOffice where the docx service runs: {INSTALL}.")
+    raise DocrelayError(
+        Code.UNAVAILABLE, f"Drawing a Word page needs LibreOffice where the docx service runs: {INSTALL}."
+    )
 
 
 def _lacks_math(program: Path) -> bool:

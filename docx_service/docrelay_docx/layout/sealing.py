@@ -10,10 +10,9 @@ from typing import NamedTuple
 from docrelay import segments
 from docrelay.v1.document_pb2 import Warning
 from docrelay.v1.docx_file_pb2 import FILE_KIND_DOCX
-from docrelay_docx.package.parts import ROOT, Package, Relationship
+from docrelay_docx.package.parts import CONTENT_TYPES, ROOT, Package, Relationship
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element, M, R, W, detach, local_name
-from docrelay_docx.wordml.pruning import remove_unreachable_parts
 
 # Parts that are XML in a vocabulary whose ways of linking we know.
 DRAWN_PARTS = re.compile(
@@ -51,33 +50,33 @@ def seal(content: bytes) -> Sealed:
     package = Document(Package(content)).package
     losses: Counter[str] = Counter()
     has_equations = False
-    waiting, seen = [ROOT], {ROOT}
+    waiting, seen = [(ROOT, "")], {(ROOT, "")}
     while waiting:
-        source, cut = waiting.pop(), {}
+        (source, kind), cut = waiting.pop(), {}
         for item in package.relationships(source):
-            if not _may_stay(package, item):
+            if not item.part or not _may_stay(package, item.part, item.kind):
                 cut[item.id] = item
                 detach(item.element)
-            elif item.part and item.part not in seen and DRAWN_PARTS.fullmatch(item.kind):
-                seen.add(item.part)
-                waiting.append(item.part)
-        if source != ROOT:
+            elif (target := (item.part, item.kind)) not in seen:
+                seen.add(target)
+                waiting.append(target)
+        if DRAWN_PARTS.fullmatch(kind):
             root = package.xml(source).root
             losses.update(_unlink(root, cut))
             _freeze_fields(root)
             has_equations = has_equations or next(root.iter(M.oMath), None) is not None
-    remove_unreachable_parts(package, following=seen.__contains__)
+    kept = {name for name, _ in seen} | {package.find(CONTENT_TYPES)}
+    for name in package.names():
+        if name not in kept and not name.lower().endswith(".rels"):
+            package.write(name, None)
     warnings = [Warning(code=code, message=f"{LOSSES[code]} ({count}).") for code, count in losses.items()]
     return Sealed(segments.join(package.save(FILE_KIND_DOCX)[0].segments, content), warnings, has_equations)
 
 
-def _may_stay(package: Package, item: Relationship) -> bool:
-    if item.part is None:
-        return False
-    if DRAWN_PARTS.fullmatch(item.kind):
-        return True
-    content = package.read(item.part) if item.kind == "image" else b""
-    return bool(PLAIN_PICTURE.match(content) or DATA_PARTS.fullmatch(item.kind))
+def _may_stay(package: Package, part: str, kind: str) -> bool:
+    if kind == "image":
+        return bool(PLAIN_PICTURE.match(package.read(part)))
+    return bool(DRAWN_PARTS.fullmatch(kind) or DATA_PARTS.fullmatch(kind))
 
 
 def _unlink(root: Element, cut: dict[str, Relationship]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Turns Markdown into Word content, in a document's own styles."""

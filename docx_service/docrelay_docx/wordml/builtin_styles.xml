@@ -3,7 +3,7 @@
     <w:rPrDefault>
       <w:rPr><w:rFonts w:ascii="Calibri" w:hAnsi="Calibri" w:cs="Arial"/><w:sz w:val="22"/><w:szCs w:val="22"/></w:rPr>
     </w:rPrDefault>
-    <w:pPrDefault><w:pPr><w:spacing w:after="160" w:line="264" w:lineRule="auto"/></w:pPr></w:pPrDefault>
+    <w:pPrDefault><w:pPr><w:widowControl/><w:spacing w:after="160" w:line="264" w:lineRule="auto"/></w:pPr></w:pPrDefault>
   </w:docDefaults>
   <w:style w:type="paragraph" w:default="1" w:styleId="Normal">
     <w:name w:val="Normal"/><w:qFormat/>
@@ -74,7 +74,7 @@
   <w:style w:type="paragraph" w:styleId="Quote">
     <w:name w:val="Quote"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:uiPriority w:val="29"/><w:qFormat/>
     <w:pPr><w:pBdr><w:left w:val="single" w:sz="18" w:space="10" w:color="BFC7D1"/></w:pBdr><w:ind w:left="432" w:right="432"/></w:pPr>
-    <w:rPr><w:i/><w:iCs/><w:color w:val="404040"/></w:rPr>
+    <w:rPr><w:color w:val="404040"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="IntenseQuote">
     <w:name w:val="Intense Quote"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:uiPriority w:val="30"/><w:qFormat/>
@@ -84,7 +84,7 @@
   <w:style w:type="paragraph" w:styleId="Caption">
     <w:name w:val="caption"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:uiPriority w:val="35"/><w:qFormat/>
     <w:pPr><w:spacing w:after="200" w:line="240" w:lineRule="auto"/></w:pPr>
-    <w:rPr><w:i/><w:iCs/><w:color w:val="595959"/><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>
+    <w:rPr><w:color w:val="595959"/><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="ListParagraph">
     <w:name w:val="List Paragraph"/><w:basedOn w:val="Normal"/><w:uiPriority w:val="34"/><w:qFormat/>
@@ -190,6 +190,44 @@
   <w:style w:type="character" w:styleId="Emphasis">
     <w:name w:val="Emphasis"/><w:uiPriority w:val="20"/><w:qFormat/>
     <w:rPr><w:i/><w:iCs/></w:rPr>
+  </w:style>
+  <w:style w:type="character" w:styleId="HTMLCode">
+    <w:name w:val="HTML Code"/><w:uiPriority w:val="99"/>
+    <w:rPr><w:rFonts w:ascii="Consolas" w:hAnsi="Consolas" w:cs="Consolas"/><w:noProof/><w:shd w:val="clear" w:color="auto" w:fill="F3F4F6"/></w:rPr>
+  </w:style>
+  <!-- Word has nothing built in for the next three. -->
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="SourceCode">
+    <w:name w:val="Source Code"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:qFormat/>
+    <w:pPr>
+      <w:pBdr>
+        <w:top w:val="single" w:sz="4" w:space="4" w:color="F3F4F6"/>
+        <w:left w:val="single" w:sz="4" w:space="5" w:color="F3F4F6"/>
+        <w:bottom w:val="single" w:sz="4" w:space="4" w:color="F3F4F6"/>
+        <w:right w:val="single" w:sz="4" w:space="5" w:color="F3F4F6"/>
+      </w:pBdr>
+      <w:shd w:val="clear" w:color="auto" w:fill="F3F4F6"/><w:snapToGrid w:val="0"/>
+      <w:spacing w:before="120" w:after="160" w:line="240" w:lineRule="auto"/><w:ind w:left="113" w:right="113" w:firstLineChars="0" w:firstLine="0"/><w:jc w:val="left"/>
+    </w:pPr>
+    <w:rPr><w:rFonts w:ascii="Consolas" w:hAnsi="Consolas" w:cs="Consolas"/><w:noProof/><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableText">
+    <w:name w:val="Table Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:spacing w:before="60" w:after="60" w:line="240" w:lineRule="auto"/><w:ind w:left="0" w:right="0" w:firstLineChars="0" w:firstLine="0"/><w:jc w:val="left"/></w:pPr>
+  </w:style>
+  <w:style w:type="table" w:customStyle="1" w:styleId="ReportTable">
+    <w:name w:val="Report Table"/><w:uiPriority w:val="40"/>
+    <w:tblPr>
+      <w:tblBorders>
+        <w:top w:val="single" w:sz="8" w:space="0" w:color="8A939E"/>
+        <w:bottom w:val="single" w:sz="8" w:space="0" w:color="8A939E"/>
+        <w:insideH w:val="single" w:sz="4" w:space="0" w:color="D0D5DB"/>
+      </w:tblBorders>
+      <w:tblCellMar><w:left w:w="108" w:type="dxa"/><w:right w:w="108" w:type="dxa"/></w:tblCellMar>
+    </w:tblPr>
+    <w:tblStylePr w:type="firstRow">
+      <w:rPr><w:b/><w:bCs/></w:rPr>
+      <w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="E9ECF0"/></w:tcPr>
+    </w:tblStylePr>
   </w:style>
   <w:style w:type="table" w:styleId="TableGrid">
     <w:name w:val="Table Grid"/><w:uiPriority w:val="39"/>

@@ -53,11 +53,23 @@ def instance(document: "Document", abstract: Element) -> Element:
     return place(numbering, new(W.num, reference, numId=next_id(numbering, W.num, W.numId)))
 
 
+def add(document: "Document", abstract: Element) -> str:
+    """Adds a definition under a free id, and returns the numId of a new list of it."""
+    numbering = document.ensure_part("numbering").root
+    abstract.set(W.abstractNumId, str(next_id(numbering, W.abstractNum, W.abstractNumId)))
+    return instance(document, place(numbering, abstract)).get(W.numId, "")
+
+
 def for_style(document: "Document", kind: ListKind, style: Element) -> str:
     """Ties a list style to its level of the definition, and returns the numId that the style must name."""
     abstract = definition(document, kind)
     level = list(abstract.iterchildren(W.lvl))[number(style, W.pPr, W.numPr, W.ilvl) or 0]
     level.insert(2, new(W.pStyle, val=style.get(W.styleId)))
+    return first_instance(document, abstract)
+
+
+def first_instance(document: "Document", abstract: Element) -> str:
+    """The numId of a definition's first list, added if it has none."""
     lists = document.ensure_part("numbering").root.iterchildren(W.num)
     first = next((item for item in lists if value(item, W.abstractNumId) == abstract.get(W.abstractNumId)), None)
     return (instance(document, abstract) if first is None else first).get(W.numId, "")

@@ -21,7 +21,7 @@ async def docx_render_page(call: Call) -> Reply:
     facts = await call.environment.pdf.call(DescribePdfRequest(), pages)
     reply = await picture_output.reply(call, response, target)
     reply.data["page_count"] = facts.page_count
-    reply.text += f"\nPages in all: {facts.page_count}. This is LibreOffice's layout; Word's fonts and breaks may differ."
+    reply.text += f"\nPages in all: {facts.page_count}, as LibreOffice lays them out. Word may differ a little."
     return reply
 
 

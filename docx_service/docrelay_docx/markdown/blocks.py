@@ -1,0 +1,232 @@
+"""Markdown's blocks as paragraphs and tables."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import pairwise
+
+from docrelay_docx.markdown import tables
+from docrelay_docx.markdown.conversion import CODE_BLOCK, Conversion, Place, Warn
+from docrelay_docx.markdown.destination import Destination
+from docrelay_docx.markdown.inlines import Inlines, is_page_break
+from docrelay_docx.markdown.lists import Level, Lists
+from docrelay_docx.markdown.parsing import Markdown, Node
+from docrelay_docx.wordml import new_lists, notes
+from docrelay_docx.wordml.elements import Element, W, child, duplicate, ensure, new, place, put, switch, value
+from docrelay_docx.wordml.measures import twips
+from docrelay_docx.wordml.runs import new_run
+from docrelay_docx.wordml.scripts import Script
+from docrelay_docx.wordml.strict_values import name_sides_strictly
+
+STEP_TWIPS = new_lists.INDENT_TWIPS
+SPACE_AFTER_TABLE_TWIPS = 200
+SINGLE_SPACING = {"line": "240", "lineRule": "auto"}
+MOST_UNSPLIT_CODE_LINES = 15
+TITLE_BLOCK = {"title": "Title", "subtitle": "Subtitle", "author": None, "date": None}
+
+
+def convert(markdown: Markdown, destination: Destination, pictures: Mapping[str, bytes], warn: Warn) -> list[Element]:
+    """Adds the styles, lists, notes and pictures that the blocks need to the document, but not the blocks."""
+    conversion = Conversion(destination.document, markdown, pictures, warn)
+    for label, note in markdown.notes.items():
+        if label not in conversion.cited:
+            conversion.warn(note, "FOOTNOTE_UNUSED", f"the text never refers to [^{label}], so that note is left out.")
+    if others := [name for name in markdown.front_matter if name not in TITLE_BLOCK]:
+        warn("FRONT_MATTER_LEFT_OUT", f"Left out of the front matter: {', '.join(others)}.")
+    writer = _Writer(conversion, destination)
+    return writer.finished(writer.title_block() + writer.blocks(writer.start, markdown.blocks))
+
+
+class _Writer:
+    def __init__(self, conversion: Conversion, destination: Destination) -> None:
+        self._conversion, self._document = conversion, destination.document
+        self._lists = Lists(conversion)
+        self._is_strict = self._document.package.is_strict
+        self.start = Place(conversion, destination, self._note)
+
+    def title_block(self) -> list[Element]:
+        paragraphs = []
+        for name, style in TITLE_BLOCK.items():
+            if text := self._conversion.markdown.front_matter.get(name):
+                properties = self._styled(style) if style else duplicate(self.start.destination.body)
+                script, font = Script.of(text), new(W.rPr) if style else duplicate(self.start.destination.font)
+                paragraphs.append(script.paragraph(properties, script.runs(text, font)))
+        if all(self._conversion.markdown.front_matter.get(name) for name in ("author", "date")):
+            _set(paragraphs[-2], W.spacing, after=0)
+        return paragraphs
+
+    def finished(self, blocks: list[Element]) -> list[Element]:
+        """Word joins tables that touch, needs a paragraph after the last, and leaves no space below one."""
+        result: list[Element] = []
+        for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+            result.append(block)
+            if block.tag == W.tbl and (following is None or following.tag == W.tbl):
+                result.append(new(W.p, new(W.pPr, new(W.spacing, before=0, after=0))))
+            elif (
+                block.tag == W.tbl and following is not None and self._document.styles.heading_level(following) is None
+            ):
+                _set(following, W.spacing, before=SPACE_AFTER_TABLE_TWIPS)
+            elif following is not None and _is_only_a_page_break(block) and following.tag == W.p:
+                result.pop()  # as a paragraph of its own, it leaves an empty line, or an empty page
+                _set(following, W.pageBreakBefore)
+        for block in result * self._is_strict:
+            name_sides_strictly(block)
+        return result
+
+    def blocks(self, at: Place, nodes: list[Node]) -> list[Element]:
+        return [block for node in nodes for block in self._block(at, node)]
+
+    def _block(self, at: Place, node: Node) -> list[Element]:
+        match node.type:
+            case "paragraph" | "alert_title":
+                return self._paragraph(at, node)
+            case "heading":
+                inlines = Inlines(at, node.children[0])
+                content = self._conversion.links.marked(node, inlines.content())
+                return [_indented(inlines.script.paragraph(self._styled(f"heading {node.tag[1]}"), content), at)]
+            case "bullet_list" | "ordered_list":
+                return self._list(at, node, None)
+            case "blockquote" | "alert":
+                indent = self._document.styles.inherited(self._conversion.style("Quote"), W.pPr, W.ind)
+                step = twips(indent, "left", "start") or STEP_TWIPS * bool(at.indent or at.quotes)
+                return self.blocks(replace(at, indent=at.indent + step, quotes=at.quotes + 1), node.children)
+            case "fence" | "code_block":
+                return [self._code(at, node.content.removesuffix("\n"))]
+            case "table":
+                return [tables.table(at, node)]
+            case "hr":
+                rule = new(W.pBdr, new(W.bottom, val="single", sz=6, space=1, color="BFC7D1"))
+                return [_indented(new(W.p, new(W.pPr, rule, new(W.spacing, line=120, lineRule="exact"))), at)]
+            case "footnote_reference":
+                return []  # written where it is cited
+        raise NotImplementedError(node.type)
+
+    def _styled(self, *names: str) -> Element:
+        return new(W.pPr, new(W.pStyle, val=self._conversion.style(*names)))
+
+    def _paragraph(self, at: Place, node: Node) -> list[Element]:
+        inline, font = node.children[0], duplicate(at.destination.font)
+        if node.type == "alert_title":
+            ensure(font, W.b)
+        inlines = Inlines(at, inline, font)
+        if not (content := inlines.content()):
+            return []
+        if all(map(is_page_break, inline.children)):
+            return [new(W.p, *content)]
+        paragraph = inlines.script.paragraph(
+            self._styled("Quote") if at.quotes else duplicate(at.destination.body), content
+        )
+        if not at.quotes or at.quotes > 1 or at.list_depth:
+            _indented(paragraph, at)
+        if node.type == "alert_title":
+            _set(paragraph, W.keepNext)
+            _set(paragraph, W.spacing, after=0)
+        images = [item for item in inline.walk() if item.type == "image"]
+        if images:
+            _set(paragraph, W.spacing, **SINGLE_SPACING)  # an exact line height would crop the picture
+        if len(images) == 1 and next(paragraph.iter(W.t), None) is None:
+            return self._figure(at, paragraph, str(images[0].attrs.get("title", "")))
+        return [paragraph]
+
+    def _figure(self, at: Place, paragraph: Element, caption: str) -> list[Element]:
+        """A picture that stands alone is centred, and its title is its caption."""
+        paragraphs = [paragraph]
+        if caption:
+            _set(paragraph, W.keepNext)
+            _set(paragraph, W.spacing, after=80)
+            script = Script.of(caption)
+            paragraphs.append(script.paragraph(self._styled("caption"), script.runs(caption, new(W.rPr))))
+        for item in paragraphs:
+            _set(item, W.ind, left=at.indent, firstLineChars=0, firstLine=0)
+            _set(item, W.jc, val="left" if at.list_depth else "center")
+        return paragraphs
+
+    def _code(self, at: Place, text: str) -> Element:
+        paragraph = new(W.p, self._styled(*CODE_BLOCK), *[new_run(text)] * bool(text))
+        if text.count("\n") < MOST_UNSPLIT_CODE_LINES:
+            _set(paragraph, W.keepLines)
+        own = self._document.styles.inherited(self._conversion.style(*CODE_BLOCK), W.pPr, W.ind)
+        return _indented(paragraph, replace(at, indent=at.indent and at.indent + (twips(own, "left", "start") or 0)))
+
+    def _list(self, at: Place, node: Node, parent: Level | None) -> list[Element]:
+        numbered = node.type == "ordered_list"
+        if at.list_depth >= new_lists.LEVELS:
+            self._conversion.warn(node, "LIST_TOO_DEEP", "Word has nine list levels; deeper ones are only indented.")
+        if numbered:
+            level = self._lists.numbers(at.list_depth, int(node.attrs.get("start", 1)), parent)
+        else:
+            level = self._lists.bullets(at.list_depth)
+        hanging = level.hanging or STEP_TWIPS
+        fits = not at.quotes and (level.left - hanging >= at.indent or not at.list_depth)
+        inner = replace(at, indent=level.left if fits else at.indent + hanging, list_depth=at.list_depth + 1)
+        tight = all(block.hidden for item in node.children for block in item.children if block.type == "paragraph")
+        blocks, items = [], set()
+        for item in node.children:
+            rest = item.children
+            starts_with_text = bool(rest) and rest[0].type == "paragraph"
+            blocks.append(paragraph := self._item(inner, item, rest[0] if starts_with_text else None, level))
+            items.add(paragraph)
+            if not (fits and level.is_the_styles) or "checked" in item.meta:
+                _set(paragraph, W.ind, left=inner.indent, hanging=hanging)
+            if not tight and self._closes_up(paragraph):
+                _set(paragraph, W.contextualSpacing, val=0)
+            sublist_of = level if numbered else None
+            for block in rest[starts_with_text:]:
+                is_numbered = block.type == "ordered_list"
+                blocks += self._list(inner, block, sublist_of) if is_numbered else self._block(inner, block)
+                sublist_of = None if is_numbered else sublist_of
+        if tight:
+            self._close_up(blocks, at.quotes > 0)
+        return blocks
+
+    def _item(self, at: Place, item: Node, text: Node | None, level: Level) -> Element:
+        properties = new(W.pPr, new(W.pStyle, val=self._conversion.style("Quote") if at.quotes else level.style_id))
+        is_task = "checked" in item.meta
+        box_is_the_bullet = is_task and item.parent is not None and item.parent.type == "bullet_list"
+        list_id = "0" if box_is_the_bullet else level.list_id
+        place(properties, new(W.numPr, new(W.ilvl, val=level.level), new(W.numId, val=list_id)))
+        if len(font := at.destination.font):
+            place(properties, duplicate(font))  # the number is drawn like the paragraph mark
+        if text is None:
+            return new(W.p, properties)
+        inlines = Inlines(at, text.children[0], font)
+        box = ("☒" if item.meta.get("checked") else "☐") + ("\t" if box_is_the_bullet else " ")
+        return inlines.script.paragraph(properties, inlines.text(box * is_task) + inlines.content())
+
+    def _closes_up(self, paragraph: Element) -> bool:
+        style_id = value(paragraph, W.pPr, W.pStyle)
+        return bool(switch(self._document.styles.inherited(style_id, W.pPr, W.contextualSpacing)))
+
+    def _close_up(self, blocks: list[Element], in_quote: bool) -> None:
+        """Word closes up items only where they have one style, and each level has its own."""
+        for block, following in pairwise(blocks):
+            are_items = all(child(item, W.pPr, W.numPr) is not None for item in (block, following))
+            differ = value(block, W.pPr, W.pStyle) != value(following, W.pPr, W.pStyle)
+            if are_items and (in_quote or (differ and self._closes_up(block))):
+                _set(block, W.spacing, after=0)
+                _set(following, W.spacing, before=0)
+
+    def _note(self, definition: Node) -> Element:
+        destination = replace(
+            self.start.destination,
+            part=notes.notes_part(self._document, "footnote"),
+            takes_notes=False,
+            takes_page_breaks=False,
+            body=self._styled("footnote text"),
+            font=new(W.rPr),
+        )
+        blocks = self.blocks(replace(self.start, destination=destination), definition.children)
+        return notes.add_note(self._document, "footnote", self.finished(blocks))
+
+
+def _set(paragraph: Element, tag: str, **attributes: object) -> None:
+    ensure(paragraph, W.pPr, tag).attrib.update({getattr(W, name): str(item) for name, item in attributes.items()})
+
+
+def _indented(paragraph: Element, at: Place) -> Element:
+    if at.indent:
+        put(ensure(paragraph, W.pPr), new(W.ind, left=at.indent, firstLineChars=0, firstLine=0))
+    return paragraph
+
+
+def _is_only_a_page_break(block: Element) -> bool:
+    return len(block) == len(block[0] if len(block) else ()) == 1 and block[0][0].get(W.type) == "page"

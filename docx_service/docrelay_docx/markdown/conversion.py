@@ -1,0 +1,61 @@
+"""What the writers of one piece of Markdown share."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from docrelay_docx.markdown.destination import Destination
+from docrelay_docx.markdown.links import Links
+from docrelay_docx.markdown.parsing import Markdown, Node, line_of, walk
+from docrelay_docx.markdown.supply import Supply
+from docrelay_docx.wordml.document import Document
+from docrelay_docx.wordml.elements import Element
+
+Warn = Callable[[str, str], None]
+# What a role's style may be called in a document. Ours is the first.
+CODE_BLOCK = ("Source Code", "Code Block", "Code", "HTML Preformatted")
+CODE_SPAN = ("HTML Code", "Verbatim Char", "Inline Code", "Code Char", "Code")
+MOST_WARNINGS_OF_A_KIND = 10
+
+
+class Conversion:
+    def __init__(self, document: Document, markdown: Markdown, pictures: Mapping[str, bytes], warn: Warn) -> None:
+        self.document, self.markdown = document, markdown
+        nodes = list(markdown.nodes())
+        self.cited = {node.meta["label"] for node in nodes if node.type == "footnote_ref"}
+        notes = (note for label, note in markdown.notes.items() if label in self.cited)
+        in_notes = [node for note in notes for block in note.children for node in walk(block)]
+        self.supply = Supply(pictures, (node for node in nodes + in_notes if node.type == "image"))
+        self.links = Links(document, nodes + [node for node in in_notes if node.type == "link"], self.warn)
+        self._warn = warn
+        self._warned: dict[str, set[str]] = {}
+        self._styles: dict[tuple[str, ...], str] = {}
+
+    def warn(self, node: Node, code: str, message: str) -> None:
+        said = self._warned.setdefault(code, set())
+        if message not in said and len(said) <= MOST_WARNINGS_OF_A_KIND:
+            said.add(message)
+            more = " More of this kind may follow, and are not listed." * (len(said) > MOST_WARNINGS_OF_A_KIND)
+            self._warn(code, f"Markdown line {line_of(node)}: {message}{more}")
+
+    def style(self, *names: str, kind: str = "paragraph") -> str:
+        """The id of the first of these styles that the document has; failing that ours, under the first name."""
+        if (key := (kind, *names)) not in self._styles:
+            found = (self.document.styles.find(name, kind) for name in names)
+            self._styles[key] = next(filter(None, found), None) or self.document.styles.resolve(names[0], kind)
+        return self._styles[key]
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a block stands within its destination."""
+
+    conversion: Conversion
+    destination: Destination
+    write_note: Callable[[Node], Element] = field(repr=False)
+    indent: int = 0  # twips
+    quotes: int = 0
+    list_depth: int = 0
+
+    @property
+    def width(self) -> int:
+        return max(self.destination.width // 4, self.destination.width - self.indent)
