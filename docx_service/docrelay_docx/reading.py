@@ -1,13 +1,17 @@
 """A whole Word file as paragraphs."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from docrelay.v1 import docx_read_pb2 as pb
 from docrelay_docx.package.parts import Package
-from docrelay_docx.wordml import objects
+from docrelay_docx.wordml import joins, objects
+from docrelay_docx.wordml.clauses import clauses
+from docrelay_docx.wordml.comments import Comments
 from docrelay_docx.wordml.content import drop_down_choice
 from docrelay_docx.wordml.document import Document, Paragraph
-from docrelay_docx.wordml.elements import Element, W, child
+from docrelay_docx.wordml.elements import Element, W, parent_of
+from docrelay_docx.wordml.numbering import Numbering
 from docrelay_docx.wordml.unread import unread_content
 from docrelay_runtime.cache import Source
 
@@ -15,7 +19,12 @@ REVISIONS = W.all("ins del moveFrom moveTo rPrChange pPrChange")
 NOTE_OF_REFERENCE = {W.footnoteReference: W.footnote, W.endnoteReference: W.endnote}
 
 
-def read(source: Source) -> pb.ReadDocxResponse:
+class Reading(NamedTuple):
+    whole: pb.ReadDocxResponse  # with every paragraph and comment
+    outline: list[int]  # the indices of its entries
+
+
+def read(source: Source) -> Reading:
     document = Document(Package(source.content, editable=False))
     whole = pb.ReadDocxResponse(warnings=unread_content(document))
     marks = _marks_by_paragraph(document)
@@ -27,14 +36,62 @@ def read(source: Source) -> pb.ReadDocxResponse:
         _describe(paragraph, whole.paragraphs.add(), marks.get(paragraph.element, []), notes)
     if any(mark.tag == W.ruby for found in marks.values() for mark in found):
         whole.warnings.add(code="RUBY_NOT_READ", message="Phonetic guides above characters (ruby) are left out.")
-    return whole
+    _mark_pending_deletions(document, whole, marks)
+    top_clauses = _number(document, whole)
+    whole.comments.extend(Comments(document).threads())
+    return Reading(whole, _outline(whole, top_clauses))
+
+
+def _number(document: Document, whole: pb.ReadDocxResponse) -> list[int]:
+    """Gives paragraphs their labels and clause numbers, and returns the indices of the top clauses."""
+    numbering = Numbering(document)
+    labels = numbering.labels()
+    for paragraph in document.paragraphs if labels else ():
+        if (label := labels.get(paragraph.element)) and label.text:
+            whole.paragraphs[paragraph.index - 1].label = label.text
+    for name in numbering.guessed:
+        message = f"List numbers in the format {name} are given in digits or in English. Word may spell them otherwise."
+        whole.warnings.add(code="NUMBER_FORMAT_APPROXIMATED", message=message)
+    found = clauses(document.paragraphs, [item.text for item in whole.paragraphs], labels)
+    for index, clause in found.items():
+        whole.paragraphs[index - 1].clause = clause.number
+    return [index for index, clause in found.items() if not clause.depth]
+
+
+def _outline(whole: pb.ReadDocxResponse, top_clauses: list[int]) -> list[int]:
+    headings = [item for item in whole.paragraphs if item.HasField("level") and (item.text.strip() or item.label)]
+    entries = {item.index for item in headings}
+    if not any(item.level and not item.story for item in headings):
+        numbered = [item for index in top_clauses if (item := whole.paragraphs[index - 1]).text.strip() or item.label]
+        # Numbered rows of a table are clauses only where the whole contract is laid out as one.
+        outside_tables = [item for item in numbered if not item.in_table]
+        entries |= {item.index for item in (outside_tables if len(outside_tables) > 1 else numbered)}
+    return sorted(entries)
+
+
+def _mark_pending_deletions(
+    document: Document, whole: pb.ReadDocxResponse, marks: dict[Element | None, list[Element]]
+) -> None:
+    """Of paragraphs that will be joined, those without text go; if none has any, the last one stays."""
+    unjoined = {element for element in marks if element is not None and joins.mark_is_deleted(element)}
+    items = {p.element: whole.paragraphs[p.index - 1] for p in document.paragraphs} if unjoined else {}
+    while unjoined:
+        group = joins.joined_with(unjoined.pop())
+        unjoined.difference_update(group)
+        shown = [element for element in group if element in items]
+        has_text = any(items[element].text for element in shown)
+        for element in shown:
+            if not items[element].text and not items[element].pictures and (has_text or joins.mark_is_deleted(element)):
+                items[element].deleted = items[element].has_changes = True
 
 
 def _marks_by_paragraph(document: Document) -> dict[Element | None, list[Element]]:
     marks = defaultdict(list)
     for _, part in document.stories:
         for mark in part.root.iter(*REVISIONS, W.commentRangeStart, W.commentReference, W.ruby, W.ddList):
-            marks[next(mark.iterancestors(W.p), None)].append(mark)
+            row = next(mark.iterancestors(W.tr), None) if parent_of(mark).tag == W.trPr else None
+            for paragraph in [next(mark.iterancestors(W.p), None)] if row is None else row.iter(W.p):
+                marks[paragraph].append(mark)
     return marks
 
 
@@ -56,9 +113,8 @@ def _describe(
         item.hidden = content.hidden
     if setting.removed or any(mark.tag in REVISIONS for mark in marks):
         item.has_changes = True
-        mark_removed = any(child(paragraph.element, W.pPr, W.rPr, tag) is not None for tag in (W.del_, W.moveFrom))
-        if setting.removed or (mark_removed and not content.text):
-            item.deleted = True
+    if setting.removed:
+        item.deleted = True
     comments = (mark.get(W.id, "") for mark in marks if mark.tag in (W.commentRangeStart, W.commentReference))
     item.comments.extend(dict.fromkeys(comments))
     item.choices.extend(drop_down_choice(mark) for mark in marks if mark.tag == W.ddList)

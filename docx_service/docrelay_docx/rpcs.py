@@ -1,29 +1,56 @@
 """The RPCs that read, edit and create: they send the parsing to workers and page the result."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from docrelay.v1 import docx_read_pb2 as pb
 from docrelay.v1.docx_create_pb2 import CreateDocxRequest, CreateDocxResponse
 from docrelay.v1.docx_edit_pb2 import EditDocxRequest, EditDocxResponse
-from docrelay.v1.docx_read_pb2 import READ_MODE_OUTLINE, READ_MODE_TABLES, Paragraph, ReadDocxRequest, ReadDocxResponse
+from docrelay.v1.docx_read_pb2 import Paragraph, ReadDocxRequest, ReadDocxResponse
 from docrelay_docx import creating, reading
 from docrelay_docx.delivery import deliver
 from docrelay_docx.editing import operations
+from docrelay_docx.filling.listing import list_fields
 from docrelay_runtime.paging import Pager, requested_range
 from docrelay_runtime.rpc_handlers import Rpc
 from docrelay_runtime.service import Service
 
+# What an author and a date add to an item.
+BYLINE_CHARS = 40
+
 
 async def read_docx(service: Service, request: ReadDocxRequest) -> ReadDocxResponse:
     source = await service.cache.source(request.document)
-    whole = await service.cached(reading.read, source)
+    whole, outline = await service.cached(reading.read, source)
     wanted = requested_range(request, len(whole.paragraphs), "paragraph")
-    paragraphs = list(whole.paragraphs)
-    if request.mode == READ_MODE_OUTLINE:
-        paragraphs = [paragraph for paragraph in paragraphs if paragraph.HasField("level") and paragraph.text.strip()]
-    elif request.mode == READ_MODE_TABLES:
-        paragraphs = [paragraph for paragraph in paragraphs if paragraph.in_table]
-    response = ReadDocxResponse(sha256=source.sha256, total=len(paragraphs), warnings=whole.warnings)
-    in_range = (paragraph for paragraph in paragraphs if paragraph.index in wanted)
-    Pager(request, response).fill(response.paragraphs, in_range, at=lambda paragraph: paragraph.index, extra=_extra)
+    response = ReadDocxResponse(sha256=source.sha256, warnings=whole.warnings)
+    pager = Pager(request, response)
+
+    def fill(into: Any, items: Sequence[Any], field: str = "text", **options: Any) -> None:
+        response.total = len(items)
+        # What has no place in the text is listed with the first paragraph.
+        pager.fill(
+            into, (item for item in items if item.index in wanted or item.index < wanted.start == 1), field, **options
+        )
+
+    if request.mode == pb.READ_MODE_COMMENTS:
+        fill(response.comments, whole.comments, extra=_thread_extra)
+    elif request.mode == pb.READ_MODE_FIELDS:
+        form = await service.cached(list_fields, source)
+        response.warnings.extend(warning for warning in form.warnings if warning not in whole.warnings)
+        fill(response.fields, form.fields, "value", extra=lambda item: len(item.name) + sum(map(len, item.options)))
+    else:
+        paragraphs: Sequence[Paragraph] = whole.paragraphs
+        if request.mode == pb.READ_MODE_OUTLINE:
+            paragraphs = [paragraphs[index - 1] for index in outline]
+        elif request.mode == pb.READ_MODE_TABLES:
+            paragraphs = [paragraph for paragraph in paragraphs if paragraph.in_table]
+        fill(response.paragraphs, paragraphs, at=lambda paragraph: paragraph.index, extra=_extra)
     return response
+
+
+def _thread_extra(comment: pb.Comment) -> int:
+    return len(comment.quoted_text) + BYLINE_CHARS + sum(len(reply.text) + BYLINE_CHARS for reply in comment.replies)
 
 
 def _extra(paragraph: Paragraph) -> int:

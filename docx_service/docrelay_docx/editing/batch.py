@@ -34,10 +34,10 @@ class Plan:
 
 
 class Batch:
-    def __init__(self, document: Document, pictures: Mapping[str, bytes]) -> None:
+    def __init__(self, document: Document, pictures: Mapping[str, bytes], tracking: bool = False) -> None:
         self.document = document
         self.pictures = pictures
-        self.tracking = False
+        self.tracking = tracking
         self._new_rows: dict[Element, list[Element]] = defaultdict(list)
         self._doomed_rows: dict[Element, None] = {}
         self.plans: dict[Paragraph, Plan] = defaultdict(Plan)

@@ -33,7 +33,8 @@ def edit(source: Source, request: pb.EditDocxRequest) -> pb.EditDocxResponse:
         raise invalid("operations is empty. Give at least one.")
     if len(request.operations) > limits().max_operations:
         raise exceeded(f"The call has {len(request.operations)} operations", "max_operations")
-    batch = Batch(Document(Package(source.content)), request.pictures)
+    document = Document(Package(source.content))
+    batch = Batch(document, request.pictures, request.track_changes)
     response = pb.EditDocxResponse(
         results=[pb.OperationResult(op=item.WhichOneof("op") or "") for item in request.operations]
     )

@@ -28,7 +28,7 @@ from docrelay.v1 import docx_file_pb2 as docrelay_dot_v1_dot_docx__file__pb2
 from docrelay.v1 import docx_fill_pb2 as docrelay_dot_v1_dot_docx__fill__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x64ocrelay/v1/docx_edit.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1d\x64ocrelay/v1/docx_create.proto\x1a\x1b\x64ocrelay/v1/docx_file.proto\x1a\x1b\x64ocrelay/v1/docx_fill.proto\"\x81\x02\n\x0f\x45\x64itDocxRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12*\n\x06output\x18\x02 \x01(\x0b\x32\x1a.docrelay.v1.OutputOptions\x12*\n\noperations\x18\x03 \x03(\x0b\x32\x16.docrelay.v1.Operation\x12<\n\x08pictures\x18\x04 \x03(\x0b\x32*.docrelay.v1.EditDocxRequest.PicturesEntry\x1a/\n\rPicturesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\xa7\x01\n\x10\x45\x64itDocxResponse\x12%\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x17.docrelay.v1.OutputFile\x12\x15\n\rchanged_parts\x18\x02 \x03(\t\x12-\n\x07results\x18\x03 \x03(\x0b\x32\x1c.docrelay.v1.OperationResult\x12&\n\x08warnings\x18\x04 \x03(\x0b\x32\x14.docrelay.v1.Warning\"[\n\x0fOperationResult\x12\n\n\x02op\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12-\n\x07\x63hanges\x18\x03 \x03(\x0b\x32\x1c.docrelay.v1.ParagraphChange\"?\n\x0fParagraphChange\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0e\n\x06\x62\x65\x66ore\x18\x02 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"\x96\x03\n\tOperation\x12\x30\n\x0creplace_text\x18\x01 \x01(\x0b\x32\x18.docrelay.v1.ReplaceTextH\x00\x12:\n\x11replace_paragraph\x18\x02 \x01(\x0b\x32\x1d.docrelay.v1.ReplaceParagraphH\x00\x12\x43\n\x16insert_paragraph_after\x18\x03 \x01(\x0b\x32!.docrelay.v1.InsertParagraphAfterH\x00\x12\x38\n\x10\x64\x65lete_paragraph\x18\x04 \x01(\x0b\x32\x1c.docrelay.v1.DeleteParagraphH\x00\x12\x30\n\x0cset_metadata\x18\x05 \x01(\x0b\x32\x18.docrelay.v1.SetMetadataH\x00\x12\x41\n\x15insert_markdown_after\x18\x06 \x01(\x0b\x32 .docrelay.v1.InsertMarkdownAfterH\x00\x12!\n\x04\x66ill\x18\x07 \x01(\x0b\x32\x11.docrelay.v1.FillH\x00\x42\x04\n\x02op\"d\n\x0bReplaceText\x12\x0c\n\x04\x66ind\x18\x01 \x01(\t\x12\x0f\n\x07replace\x18\x02 \x01(\t\x12\x10\n\x03\x61ll\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\x05index\x18\x04 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04_allB\x08\n\x06_index\"/\n\x10ReplaceParagraph\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t\"Q\n\x14InsertParagraphAfter\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\x05style\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x08\n\x06_style\" \n\x0f\x44\x65leteParagraph\x12\r\n\x05index\x18\x01 \x01(\x05\"\xf1\x01\n\x0bSetMetadata\x12\x12\n\x05title\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07subject\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x14\n\x07\x63reator\x18\x03 \x01(\tH\x02\x88\x01\x01\x12\x15\n\x08keywords\x18\x04 \x01(\tH\x03\x88\x01\x01\x12\x18\n\x0b\x64\x65scription\x18\x05 \x01(\tH\x04\x88\x01\x01\x12\x1d\n\x10last_modified_by\x18\x06 \x01(\tH\x05\x88\x01\x01\x42\x08\n\x06_titleB\n\n\x08_subjectB\n\n\x08_creatorB\x0b\n\t_keywordsB\x0e\n\x0c_descriptionB\x13\n\x11_last_modified_byb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x64ocrelay/v1/docx_edit.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1d\x64ocrelay/v1/docx_create.proto\x1a\x1b\x64ocrelay/v1/docx_file.proto\x1a\x1b\x64ocrelay/v1/docx_fill.proto\"\xcf\x02\n\x0f\x45\x64itDocxRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12*\n\x06output\x18\x02 \x01(\x0b\x32\x1a.docrelay.v1.OutputOptions\x12*\n\noperations\x18\x03 \x03(\x0b\x32\x16.docrelay.v1.Operation\x12<\n\x08pictures\x18\x04 \x03(\x0b\x32*.docrelay.v1.EditDocxRequest.PicturesEntry\x12\x1a\n\rtrack_changes\x18\x05 \x01(\x08H\x00\x88\x01\x01\x12\x13\n\x06\x61uthor\x18\x06 \x01(\tH\x01\x88\x01\x01\x1a/\n\rPicturesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x42\x10\n\x0e_track_changesB\t\n\x07_author\"\xb8\x01\n\x10\x45\x64itDocxResponse\x12%\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x17.docrelay.v1.OutputFile\x12\x15\n\rchanged_parts\x18\x02 \x03(\t\x12-\n\x07results\x18\x03 \x03(\x0b\x32\x1c.docrelay.v1.OperationResult\x12&\n\x08warnings\x18\x04 \x03(\x0b\x32\x14.docrelay.v1.Warning\x12\x0f\n\x07tracked\x18\x05 \x01(\x08\"\x83\x01\n\x0fOperationResult\x12\n\n\x02op\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12-\n\x07\x63hanges\x18\x03 \x03(\x0b\x32\x1c.docrelay.v1.ParagraphChange\x12\x17\n\ncomment_id\x18\x04 \x01(\tH\x00\x88\x01\x01\x42\r\n\x0b_comment_id\"?\n\x0fParagraphChange\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0e\n\x06\x62\x65\x66ore\x18\x02 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"\xe2\x06\n\tOperation\x12\x30\n\x0creplace_text\x18\x01 \x01(\x0b\x32\x18.docrelay.v1.ReplaceTextH\x00\x12:\n\x11replace_paragraph\x18\x02 \x01(\x0b\x32\x1d.docrelay.v1.ReplaceParagraphH\x00\x12\x43\n\x16insert_paragraph_after\x18\x03 \x01(\x0b\x32!.docrelay.v1.InsertParagraphAfterH\x00\x12\x38\n\x10\x64\x65lete_paragraph\x18\x04 \x01(\x0b\x32\x1c.docrelay.v1.DeleteParagraphH\x00\x12\x30\n\x0cset_metadata\x18\x05 \x01(\x0b\x32\x18.docrelay.v1.SetMetadataH\x00\x12\x41\n\x15insert_markdown_after\x18\x06 \x01(\x0b\x32 .docrelay.v1.InsertMarkdownAfterH\x00\x12!\n\x04\x66ill\x18\x07 \x01(\x0b\x32\x11.docrelay.v1.FillH\x00\x12%\n\x06\x66ormat\x18\x08 \x01(\x0b\x32\x13.docrelay.v1.FormatH\x00\x12\x37\n\x10insert_row_after\x18\t \x01(\x0b\x32\x1b.docrelay.v1.InsertRowAfterH\x00\x12,\n\ndelete_row\x18\n \x01(\x0b\x32\x16.docrelay.v1.DeleteRowH\x00\x12.\n\x0b\x61\x64\x64_comment\x18\x0b \x01(\x0b\x32\x17.docrelay.v1.AddCommentH\x00\x12\x32\n\rreply_comment\x18\x0c \x01(\x0b\x32\x19.docrelay.v1.ReplyCommentH\x00\x12\x36\n\x0fresolve_comment\x18\r \x01(\x0b\x32\x1b.docrelay.v1.ResolveCommentH\x00\x12\x34\n\x0e\x64\x65lete_comment\x18\x0e \x01(\x0b\x32\x1a.docrelay.v1.DeleteCommentH\x00\x12\x34\n\x0e\x61\x63\x63\x65pt_changes\x18\x0f \x01(\x0b\x32\x1a.docrelay.v1.AcceptChangesH\x00\x12\x34\n\x0ereject_changes\x18\x10 \x01(\x0b\x32\x1a.docrelay.v1.RejectChangesH\x00\x42\x04\n\x02op\"d\n\x0bReplaceText\x12\x0c\n\x04\x66ind\x18\x01 \x01(\t\x12\x0f\n\x07replace\x18\x02 \x01(\t\x12\x10\n\x03\x61ll\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\x05index\x18\x04 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04_allB\x08\n\x06_index\"/\n\x10ReplaceParagraph\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t\"Q\n\x14InsertParagraphAfter\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\x05style\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x08\n\x06_style\" \n\x0f\x44\x65leteParagraph\x12\r\n\x05index\x18\x01 \x01(\x05\"\xf1\x01\n\x0bSetMetadata\x12\x12\n\x05title\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07subject\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x14\n\x07\x63reator\x18\x03 \x01(\tH\x02\x88\x01\x01\x12\x15\n\x08keywords\x18\x04 \x01(\tH\x03\x88\x01\x01\x12\x18\n\x0b\x64\x65scription\x18\x05 \x01(\tH\x04\x88\x01\x01\x12\x1d\n\x10last_modified_by\x18\x06 \x01(\tH\x05\x88\x01\x01\x42\x08\n\x06_titleB\n\n\x08_subjectB\n\n\x08_creatorB\x0b\n\t_keywordsB\x0e\n\x0c_descriptionB\x13\n\x11_last_modified_by\"\x85\x02\n\x06\x46ormat\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x11\n\x04\x66ind\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05style\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x11\n\x04\x62old\x18\x04 \x01(\x08H\x02\x88\x01\x01\x12\x13\n\x06italic\x18\x05 \x01(\x08H\x03\x88\x01\x01\x12\x16\n\tunderline\x18\x06 \x01(\x08H\x04\x88\x01\x01\x12\x12\n\x05\x63olor\x18\x07 \x01(\tH\x05\x88\x01\x01\x12\x32\n\talignment\x18\x08 \x01(\x0e\x32\x1f.docrelay.v1.ParagraphAlignmentB\x07\n\x05_findB\x08\n\x06_styleB\x07\n\x05_boldB\t\n\x07_italicB\x0c\n\n_underlineB\x08\n\x06_color\".\n\x0eInsertRowAfter\x12\r\n\x05index\x18\x01 \x01(\x05\x12\r\n\x05\x63\x65lls\x18\x02 \x03(\t\"\x1a\n\tDeleteRow\x12\r\n\x05index\x18\x01 \x01(\x05\"E\n\nAddComment\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x11\n\x04\x66ind\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_find\"(\n\x0cReplyComment\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\"\\\n\x0eResolveComment\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\x04text\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x15\n\x08resolved\x18\x03 \x01(\x08H\x01\x88\x01\x01\x42\x07\n\x05_textB\x0b\n\t_resolved\"\x1b\n\rDeleteComment\x12\n\n\x02id\x18\x01 \x01(\t\"\x1b\n\tChangeIds\x12\x0e\n\x06values\x18\x01 \x03(\t\"T\n\rAcceptChanges\x12#\n\x03ids\x18\x01 \x01(\x0b\x32\x16.docrelay.v1.ChangeIds\x12\x13\n\x06\x61uthor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_author\"T\n\rRejectChanges\x12#\n\x03ids\x18\x01 \x01(\x0b\x32\x16.docrelay.v1.ChangeIds\x12\x13\n\x06\x61uthor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_author*\xb7\x01\n\x12ParagraphAlignment\x12#\n\x1fPARAGRAPH_ALIGNMENT_UNSPECIFIED\x10\x00\x12\x1c\n\x18PARAGRAPH_ALIGNMENT_LEFT\x10\x01\x12\x1e\n\x1aPARAGRAPH_ALIGNMENT_CENTER\x10\x02\x12\x1d\n\x19PARAGRAPH_ALIGNMENT_RIGHT\x10\x03\x12\x1f\n\x1bPARAGRAPH_ALIGNMENT_JUSTIFY\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,26 +37,48 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_EDITDOCXREQUEST_PICTURESENTRY']._loaded_options = None
   _globals['_EDITDOCXREQUEST_PICTURESENTRY']._serialized_options = b'8\001'
+  _globals['_PARAGRAPHALIGNMENT']._serialized_start=3044
+  _globals['_PARAGRAPHALIGNMENT']._serialized_end=3227
   _globals['_EDITDOCXREQUEST']._serialized_start=162
-  _globals['_EDITDOCXREQUEST']._serialized_end=419
-  _globals['_EDITDOCXREQUEST_PICTURESENTRY']._serialized_start=372
-  _globals['_EDITDOCXREQUEST_PICTURESENTRY']._serialized_end=419
-  _globals['_EDITDOCXRESPONSE']._serialized_start=422
-  _globals['_EDITDOCXRESPONSE']._serialized_end=589
-  _globals['_OPERATIONRESULT']._serialized_start=591
-  _globals['_OPERATIONRESULT']._serialized_end=682
-  _globals['_PARAGRAPHCHANGE']._serialized_start=684
-  _globals['_PARAGRAPHCHANGE']._serialized_end=747
-  _globals['_OPERATION']._serialized_start=750
-  _globals['_OPERATION']._serialized_end=1156
-  _globals['_REPLACETEXT']._serialized_start=1158
-  _globals['_REPLACETEXT']._serialized_end=1258
-  _globals['_REPLACEPARAGRAPH']._serialized_start=1260
-  _globals['_REPLACEPARAGRAPH']._serialized_end=1307
-  _globals['_INSERTPARAGRAPHAFTER']._serialized_start=1309
-  _globals['_INSERTPARAGRAPHAFTER']._serialized_end=1390
-  _globals['_DELETEPARAGRAPH']._serialized_start=1392
-  _globals['_DELETEPARAGRAPH']._serialized_end=1424
-  _globals['_SETMETADATA']._serialized_start=1427
-  _globals['_SETMETADATA']._serialized_end=1668
+  _globals['_EDITDOCXREQUEST']._serialized_end=497
+  _globals['_EDITDOCXREQUEST_PICTURESENTRY']._serialized_start=421
+  _globals['_EDITDOCXREQUEST_PICTURESENTRY']._serialized_end=468
+  _globals['_EDITDOCXRESPONSE']._serialized_start=500
+  _globals['_EDITDOCXRESPONSE']._serialized_end=684
+  _globals['_OPERATIONRESULT']._serialized_start=687
+  _globals['_OPERATIONRESULT']._serialized_end=818
+  _globals['_PARAGRAPHCHANGE']._serialized_start=820
+  _globals['_PARAGRAPHCHANGE']._serialized_end=883
+  _globals['_OPERATION']._serialized_start=886
+  _globals['_OPERATION']._serialized_end=1752
+  _globals['_REPLACETEXT']._serialized_start=1754
+  _globals['_REPLACETEXT']._serialized_end=1854
+  _globals['_REPLACEPARAGRAPH']._serialized_start=1856
+  _globals['_REPLACEPARAGRAPH']._serialized_end=1903
+  _globals['_INSERTPARAGRAPHAFTER']._serialized_start=1905
+  _globals['_INSERTPARAGRAPHAFTER']._serialized_end=1986
+  _globals['_DELETEPARAGRAPH']._serialized_start=1988
+  _globals['_DELETEPARAGRAPH']._serialized_end=2020
+  _globals['_SETMETADATA']._serialized_start=2023
+  _globals['_SETMETADATA']._serialized_end=2264
+  _globals['_FORMAT']._serialized_start=2267
+  _globals['_FORMAT']._serialized_end=2528
+  _globals['_INSERTROWAFTER']._serialized_start=2530
+  _globals['_INSERTROWAFTER']._serialized_end=2576
+  _globals['_DELETEROW']._serialized_start=2578
+  _globals['_DELETEROW']._serialized_end=2604
+  _globals['_ADDCOMMENT']._serialized_start=2606
+  _globals['_ADDCOMMENT']._serialized_end=2675
+  _globals['_REPLYCOMMENT']._serialized_start=2677
+  _globals['_REPLYCOMMENT']._serialized_end=2717
+  _globals['_RESOLVECOMMENT']._serialized_start=2719
+  _globals['_RESOLVECOMMENT']._serialized_end=2811
+  _globals['_DELETECOMMENT']._serialized_start=2813
+  _globals['_DELETECOMMENT']._serialized_end=2840
+  _globals['_CHANGEIDS']._serialized_start=2842
+  _globals['_CHANGEIDS']._serialized_end=2869
+  _globals['_ACCEPTCHANGES']._serialized_start=2871
+  _globals['_ACCEPTCHANGES']._serialized_end=2955
+  _globals['_REJECTCHANGES']._serialized_start=2957
+  _globals['_REJECTCHANGES']._serialized_end=3041
 # @@protoc_insertion_point(module_scope)

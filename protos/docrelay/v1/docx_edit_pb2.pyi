@@ -11,6 +11,7 @@ from docrelay.v1 import docx_fill_pb2 as _docx_fill_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -21,6 +22,38 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _ParagraphAlignment:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ParagraphAlignmentEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ParagraphAlignment.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    PARAGRAPH_ALIGNMENT_UNSPECIFIED: _ParagraphAlignment.ValueType  # 0
+    """Leave it as it is."""
+    PARAGRAPH_ALIGNMENT_LEFT: _ParagraphAlignment.ValueType  # 1
+    """Against the left margin."""
+    PARAGRAPH_ALIGNMENT_CENTER: _ParagraphAlignment.ValueType  # 2
+    """In the middle."""
+    PARAGRAPH_ALIGNMENT_RIGHT: _ParagraphAlignment.ValueType  # 3
+    """Against the right margin."""
+    PARAGRAPH_ALIGNMENT_JUSTIFY: _ParagraphAlignment.ValueType  # 4
+    """Against both."""
+
+class ParagraphAlignment(_ParagraphAlignment, metaclass=_ParagraphAlignmentEnumTypeWrapper):
+    """How a paragraph's lines lie between its margins."""
+
+PARAGRAPH_ALIGNMENT_UNSPECIFIED: ParagraphAlignment.ValueType  # 0
+"""Leave it as it is."""
+PARAGRAPH_ALIGNMENT_LEFT: ParagraphAlignment.ValueType  # 1
+"""Against the left margin."""
+PARAGRAPH_ALIGNMENT_CENTER: ParagraphAlignment.ValueType  # 2
+"""In the middle."""
+PARAGRAPH_ALIGNMENT_RIGHT: ParagraphAlignment.ValueType  # 3
+"""Against the right margin."""
+PARAGRAPH_ALIGNMENT_JUSTIFY: ParagraphAlignment.ValueType  # 4
+"""Against both."""
+Global___ParagraphAlignment: _TypeAlias = ParagraphAlignment  # noqa: Y015
 
 @_typing.final
 class EditDocxRequest(_message.Message):
@@ -52,6 +85,12 @@ class EditDocxRequest(_message.Message):
     OUTPUT_FIELD_NUMBER: _builtins.int
     OPERATIONS_FIELD_NUMBER: _builtins.int
     PICTURES_FIELD_NUMBER: _builtins.int
+    TRACK_CHANGES_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    track_changes: _builtins.bool
+    """Write a redline. Default: the file's own setting."""
+    author: _builtins.str
+    """Who tracked changes and comments are by."""
     @_builtins.property
     def document(self) -> _document_pb2.Document:
         """The Word file."""
@@ -75,12 +114,21 @@ class EditDocxRequest(_message.Message):
         output: _docx_file_pb2.OutputOptions | None = ...,
         operations: _abc.Iterable[Global___Operation] | None = ...,
         pictures: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
+        track_changes: _builtins.bool | None = ...,
+        author: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "output", b"output"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_author", b"_author", "_track_changes", b"_track_changes", "author", b"author", "document", b"document", "output", b"output", "track_changes", b"track_changes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "operations", b"operations", "output", b"output", "pictures", b"pictures"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_author", b"_author", "_track_changes", b"_track_changes", "author", b"author", "document", b"document", "operations", b"operations", "output", b"output", "pictures", b"pictures", "track_changes", b"track_changes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__author: _TypeAlias = _typing.Literal["author"]  # noqa: Y015
+    _WhichOneofArgType__author: _TypeAlias = _typing.Literal["_author", b"_author"]  # noqa: Y015
+    _WhichOneofReturnType__track_changes: _TypeAlias = _typing.Literal["track_changes"]  # noqa: Y015
+    _WhichOneofArgType__track_changes: _TypeAlias = _typing.Literal["_track_changes", b"_track_changes"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__author) -> _WhichOneofReturnType__author | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__track_changes) -> _WhichOneofReturnType__track_changes | None: ...
 
 Global___EditDocxRequest: _TypeAlias = EditDocxRequest  # noqa: Y015
 
@@ -94,6 +142,9 @@ class EditDocxResponse(_message.Message):
     CHANGED_PARTS_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    TRACKED_FIELD_NUMBER: _builtins.int
+    tracked: _builtins.bool
+    """Whether changes to content were recorded as tracked changes."""
     @_builtins.property
     def file(self) -> _docx_file_pb2.OutputFile:
         """The edited file."""
@@ -117,10 +168,11 @@ class EditDocxResponse(_message.Message):
         changed_parts: _abc.Iterable[_builtins.str] | None = ...,
         results: _abc.Iterable[Global___OperationResult] | None = ...,
         warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
+        tracked: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_parts", b"changed_parts", "file", b"file", "results", b"results", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_parts", b"changed_parts", "file", b"file", "results", b"results", "tracked", b"tracked", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -135,10 +187,13 @@ class OperationResult(_message.Message):
     OP_FIELD_NUMBER: _builtins.int
     COUNT_FIELD_NUMBER: _builtins.int
     CHANGES_FIELD_NUMBER: _builtins.int
+    COMMENT_ID_FIELD_NUMBER: _builtins.int
     op: _builtins.str
     """The operation's name."""
     count: _builtins.int
-    """How many matches, paragraphs or properties it dealt with."""
+    """How many matches, paragraphs, rows, comments, tracked changes or properties it dealt with."""
+    comment_id: _builtins.str
+    """The id of the comment that it added."""
     @_builtins.property
     def changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___ParagraphChange]:
         """The paragraphs concerned."""
@@ -149,12 +204,15 @@ class OperationResult(_message.Message):
         op: _builtins.str = ...,
         count: _builtins.int = ...,
         changes: _abc.Iterable[Global___ParagraphChange] | None = ...,
+        comment_id: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_comment_id", b"_comment_id", "comment_id", b"comment_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "count", b"count", "op", b"op"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_comment_id", b"_comment_id", "changes", b"changes", "comment_id", b"comment_id", "count", b"count", "op", b"op"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__comment_id: _TypeAlias = _typing.Literal["comment_id"]  # noqa: Y015
+    _WhichOneofArgType__comment_id: _TypeAlias = _typing.Literal["_comment_id", b"_comment_id"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__comment_id) -> _WhichOneofReturnType__comment_id | None: ...
 
 Global___OperationResult: _TypeAlias = OperationResult  # noqa: Y015
 
@@ -201,6 +259,15 @@ class Operation(_message.Message):
     SET_METADATA_FIELD_NUMBER: _builtins.int
     INSERT_MARKDOWN_AFTER_FIELD_NUMBER: _builtins.int
     FILL_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    INSERT_ROW_AFTER_FIELD_NUMBER: _builtins.int
+    DELETE_ROW_FIELD_NUMBER: _builtins.int
+    ADD_COMMENT_FIELD_NUMBER: _builtins.int
+    REPLY_COMMENT_FIELD_NUMBER: _builtins.int
+    RESOLVE_COMMENT_FIELD_NUMBER: _builtins.int
+    DELETE_COMMENT_FIELD_NUMBER: _builtins.int
+    ACCEPT_CHANGES_FIELD_NUMBER: _builtins.int
+    REJECT_CHANGES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def replace_text(self) -> Global___ReplaceText:
         """Replaces a phrase."""
@@ -229,6 +296,42 @@ class Operation(_message.Message):
     def fill(self) -> _docx_fill_pb2.Fill:
         """Fills a template."""
 
+    @_builtins.property
+    def format(self) -> Global___Format:
+        """Formats a paragraph or a phrase."""
+
+    @_builtins.property
+    def insert_row_after(self) -> Global___InsertRowAfter:
+        """Adds a table row."""
+
+    @_builtins.property
+    def delete_row(self) -> Global___DeleteRow:
+        """Removes a table row."""
+
+    @_builtins.property
+    def add_comment(self) -> Global___AddComment:
+        """Starts a comment thread."""
+
+    @_builtins.property
+    def reply_comment(self) -> Global___ReplyComment:
+        """Replies in a thread."""
+
+    @_builtins.property
+    def resolve_comment(self) -> Global___ResolveComment:
+        """Resolves a thread."""
+
+    @_builtins.property
+    def delete_comment(self) -> Global___DeleteComment:
+        """Removes a comment."""
+
+    @_builtins.property
+    def accept_changes(self) -> Global___AcceptChanges:
+        """Accepts tracked changes."""
+
+    @_builtins.property
+    def reject_changes(self) -> Global___RejectChanges:
+        """Rejects tracked changes."""
+
     def __init__(
         self,
         *,
@@ -239,12 +342,21 @@ class Operation(_message.Message):
         set_metadata: Global___SetMetadata | None = ...,
         insert_markdown_after: _docx_create_pb2.InsertMarkdownAfter | None = ...,
         fill: _docx_fill_pb2.Fill | None = ...,
+        format: Global___Format | None = ...,
+        insert_row_after: Global___InsertRowAfter | None = ...,
+        delete_row: Global___DeleteRow | None = ...,
+        add_comment: Global___AddComment | None = ...,
+        reply_comment: Global___ReplyComment | None = ...,
+        resolve_comment: Global___ResolveComment | None = ...,
+        delete_comment: Global___DeleteComment | None = ...,
+        accept_changes: Global___AcceptChanges | None = ...,
+        reject_changes: Global___RejectChanges | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["delete_paragraph", b"delete_paragraph", "fill", b"fill", "insert_markdown_after", b"insert_markdown_after", "insert_paragraph_after", b"insert_paragraph_after", "op", b"op", "replace_paragraph", b"replace_paragraph", "replace_text", b"replace_text", "set_metadata", b"set_metadata"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["accept_changes", b"accept_changes", "add_comment", b"add_comment", "delete_comment", b"delete_comment", "delete_paragraph", b"delete_paragraph", "delete_row", b"delete_row", "fill", b"fill", "format", b"format", "insert_markdown_after", b"insert_markdown_after", "insert_paragraph_after", b"insert_paragraph_after", "insert_row_after", b"insert_row_after", "op", b"op", "reject_changes", b"reject_changes", "replace_paragraph", b"replace_paragraph", "replace_text", b"replace_text", "reply_comment", b"reply_comment", "resolve_comment", b"resolve_comment", "set_metadata", b"set_metadata"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["delete_paragraph", b"delete_paragraph", "fill", b"fill", "insert_markdown_after", b"insert_markdown_after", "insert_paragraph_after", b"insert_paragraph_after", "op", b"op", "replace_paragraph", b"replace_paragraph", "replace_text", b"replace_text", "set_metadata", b"set_metadata"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept_changes", b"accept_changes", "add_comment", b"add_comment", "delete_comment", b"delete_comment", "delete_paragraph", b"delete_paragraph", "delete_row", b"delete_row", "fill", b"fill", "format", b"format", "insert_markdown_after", b"insert_markdown_after", "insert_paragraph_after", b"insert_paragraph_after", "insert_row_after", b"insert_row_after", "op", b"op", "reject_changes", b"reject_changes", "replace_paragraph", b"replace_paragraph", "replace_text", b"replace_text", "reply_comment", b"reply_comment", "resolve_comment", b"resolve_comment", "set_metadata", b"set_metadata"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_op: _TypeAlias = _typing.Literal["replace_text", "replace_paragraph", "insert_paragraph_after", "delete_paragraph", "set_metadata", "insert_markdown_after", "fill"]  # noqa: Y015
+    _WhichOneofReturnType_op: _TypeAlias = _typing.Literal["replace_text", "replace_paragraph", "insert_paragraph_after", "delete_paragraph", "set_metadata", "insert_markdown_after", "fill", "format", "insert_row_after", "delete_row", "add_comment", "reply_comment", "resolve_comment", "delete_comment", "accept_changes", "reject_changes"]  # noqa: Y015
     _WhichOneofArgType_op: _TypeAlias = _typing.Literal["op", b"op"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_op) -> _WhichOneofReturnType_op | None: ...
 
@@ -435,3 +547,327 @@ class SetMetadata(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__title) -> _WhichOneofReturnType__title | None: ...
 
 Global___SetMetadata: _TypeAlias = SetMetadata  # noqa: Y015
+
+@_typing.final
+class Format(_message.Message):
+    """Formats a paragraph, or each match of find in it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    FIND_FIELD_NUMBER: _builtins.int
+    STYLE_FIELD_NUMBER: _builtins.int
+    BOLD_FIELD_NUMBER: _builtins.int
+    ITALIC_FIELD_NUMBER: _builtins.int
+    UNDERLINE_FIELD_NUMBER: _builtins.int
+    COLOR_FIELD_NUMBER: _builtins.int
+    ALIGNMENT_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """Required."""
+    find: _builtins.str
+    """Default: the whole paragraph."""
+    style: _builtins.str
+    """Style id or name; with find, a character style."""
+    bold: _builtins.bool
+    """Optional."""
+    italic: _builtins.bool
+    """Optional."""
+    underline: _builtins.bool
+    """Optional."""
+    color: _builtins.str
+    """RRGGBB or auto."""
+    alignment: Global___ParagraphAlignment.ValueType
+    """Of the whole paragraph."""
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        find: _builtins.str | None = ...,
+        style: _builtins.str | None = ...,
+        bold: _builtins.bool | None = ...,
+        italic: _builtins.bool | None = ...,
+        underline: _builtins.bool | None = ...,
+        color: _builtins.str | None = ...,
+        alignment: Global___ParagraphAlignment.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bold", b"_bold", "_color", b"_color", "_find", b"_find", "_italic", b"_italic", "_style", b"_style", "_underline", b"_underline", "bold", b"bold", "color", b"color", "find", b"find", "italic", b"italic", "style", b"style", "underline", b"underline"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bold", b"_bold", "_color", b"_color", "_find", b"_find", "_italic", b"_italic", "_style", b"_style", "_underline", b"_underline", "alignment", b"alignment", "bold", b"bold", "color", b"color", "find", b"find", "index", b"index", "italic", b"italic", "style", b"style", "underline", b"underline"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__bold: _TypeAlias = _typing.Literal["bold"]  # noqa: Y015
+    _WhichOneofArgType__bold: _TypeAlias = _typing.Literal["_bold", b"_bold"]  # noqa: Y015
+    _WhichOneofReturnType__color: _TypeAlias = _typing.Literal["color"]  # noqa: Y015
+    _WhichOneofArgType__color: _TypeAlias = _typing.Literal["_color", b"_color"]  # noqa: Y015
+    _WhichOneofReturnType__find: _TypeAlias = _typing.Literal["find"]  # noqa: Y015
+    _WhichOneofArgType__find: _TypeAlias = _typing.Literal["_find", b"_find"]  # noqa: Y015
+    _WhichOneofReturnType__italic: _TypeAlias = _typing.Literal["italic"]  # noqa: Y015
+    _WhichOneofArgType__italic: _TypeAlias = _typing.Literal["_italic", b"_italic"]  # noqa: Y015
+    _WhichOneofReturnType__style: _TypeAlias = _typing.Literal["style"]  # noqa: Y015
+    _WhichOneofArgType__style: _TypeAlias = _typing.Literal["_style", b"_style"]  # noqa: Y015
+    _WhichOneofReturnType__underline: _TypeAlias = _typing.Literal["underline"]  # noqa: Y015
+    _WhichOneofArgType__underline: _TypeAlias = _typing.Literal["_underline", b"_underline"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bold) -> _WhichOneofReturnType__bold | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__color) -> _WhichOneofReturnType__color | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__find) -> _WhichOneofReturnType__find | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__italic) -> _WhichOneofReturnType__italic | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__style) -> _WhichOneofReturnType__style | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__underline) -> _WhichOneofReturnType__underline | None: ...
+
+Global___Format: _TypeAlias = Format  # noqa: Y015
+
+@_typing.final
+class InsertRowAfter(_message.Message):
+    """Adds a table row, formatted like the row before it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    CELLS_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """Required. Any paragraph of that row."""
+    @_builtins.property
+    def cells(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Required. One text a cell; "" for a cell merged with the one above."""
+
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        cells: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cells", b"cells", "index", b"index"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InsertRowAfter: _TypeAlias = InsertRowAfter  # noqa: Y015
+
+@_typing.final
+class DeleteRow(_message.Message):
+    """Removes a table row."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """Required. Any paragraph of the row."""
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteRow: _TypeAlias = DeleteRow  # noqa: Y015
+
+@_typing.final
+class AddComment(_message.Message):
+    """Comments on a paragraph, or a phrase in it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    FIND_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """Required."""
+    text: _builtins.str
+    """Required."""
+    find: _builtins.str
+    """The phrase."""
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        text: _builtins.str = ...,
+        find: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_find", b"_find", "find", b"find"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_find", b"_find", "find", b"find", "index", b"index", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__find: _TypeAlias = _typing.Literal["find"]  # noqa: Y015
+    _WhichOneofArgType__find: _TypeAlias = _typing.Literal["_find", b"_find"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__find) -> _WhichOneofReturnType__find | None: ...
+
+Global___AddComment: _TypeAlias = AddComment  # noqa: Y015
+
+@_typing.final
+class ReplyComment(_message.Message):
+    """Replies in a comment's thread."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """Required. From docx_read mode comments."""
+    text: _builtins.str
+    """Required."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplyComment: _TypeAlias = ReplyComment  # noqa: Y015
+
+@_typing.final
+class ResolveComment(_message.Message):
+    """Marks a comment's thread as resolved."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    RESOLVED_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """Required."""
+    text: _builtins.str
+    """A closing reply."""
+    resolved: _builtins.bool
+    """Default true; false reopens it."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        text: _builtins.str | None = ...,
+        resolved: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_resolved", b"_resolved", "_text", b"_text", "resolved", b"resolved", "text", b"text"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_resolved", b"_resolved", "_text", b"_text", "id", b"id", "resolved", b"resolved", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__resolved: _TypeAlias = _typing.Literal["resolved"]  # noqa: Y015
+    _WhichOneofArgType__resolved: _TypeAlias = _typing.Literal["_resolved", b"_resolved"]  # noqa: Y015
+    _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
+    _WhichOneofArgType__text: _TypeAlias = _typing.Literal["_text", b"_text"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__resolved) -> _WhichOneofReturnType__resolved | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__text) -> _WhichOneofReturnType__text | None: ...
+
+Global___ResolveComment: _TypeAlias = ResolveComment  # noqa: Y015
+
+@_typing.final
+class DeleteComment(_message.Message):
+    """Removes a comment with its replies, or one reply."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """Required."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteComment: _TypeAlias = DeleteComment  # noqa: Y015
+
+@_typing.final
+class ChangeIds(_message.Message):
+    """Some of a file's tracked changes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VALUES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def values(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Their ids."""
+
+    def __init__(
+        self,
+        *,
+        values: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeIds: _TypeAlias = ChangeIds  # noqa: Y015
+
+@_typing.final
+class AcceptChanges(_message.Message):
+    """Accepts tracked changes: all, unless narrowed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    IDS_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    author: _builtins.str
+    """Only this author's."""
+    @_builtins.property
+    def ids(self) -> Global___ChangeIds:
+        """From docx_read mode changes."""
+
+    def __init__(
+        self,
+        *,
+        ids: Global___ChangeIds | None = ...,
+        author: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_author", b"_author", "author", b"author", "ids", b"ids"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_author", b"_author", "author", b"author", "ids", b"ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__author: _TypeAlias = _typing.Literal["author"]  # noqa: Y015
+    _WhichOneofArgType__author: _TypeAlias = _typing.Literal["_author", b"_author"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__author) -> _WhichOneofReturnType__author | None: ...
+
+Global___AcceptChanges: _TypeAlias = AcceptChanges  # noqa: Y015
+
+@_typing.final
+class RejectChanges(_message.Message):
+    """Rejects tracked changes: all, unless narrowed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    IDS_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    author: _builtins.str
+    """Only this author's."""
+    @_builtins.property
+    def ids(self) -> Global___ChangeIds:
+        """From docx_read mode changes."""
+
+    def __init__(
+        self,
+        *,
+        ids: Global___ChangeIds | None = ...,
+        author: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_author", b"_author", "author", b"author", "ids", b"ids"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_author", b"_author", "author", b"author", "ids", b"ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__author: _TypeAlias = _typing.Literal["author"]  # noqa: Y015
+    _WhichOneofArgType__author: _TypeAlias = _typing.Literal["_author", b"_author"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__author) -> _WhichOneofReturnType__author | None: ...
+
+Global___RejectChanges: _TypeAlias = RejectChanges  # noqa: Y015

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from docrelay.v1 import document_pb2 as _document_pb2
+from docrelay.v1 import docx_fill_pb2 as _docx_fill_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
@@ -31,9 +32,15 @@ class _ReadModeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReadMode.Val
     READ_MODE_TEXT: _ReadMode.ValueType  # 1
     """Every paragraph."""
     READ_MODE_OUTLINE: _ReadMode.ValueType  # 2
-    """Titles and headings."""
+    """Titles and headings, or the top numbered clauses where there are no headings."""
     READ_MODE_TABLES: _ReadMode.ValueType  # 3
     """Paragraphs in table cells."""
+    READ_MODE_COMMENTS: _ReadMode.ValueType  # 4
+    """Comment threads."""
+    READ_MODE_CHANGES: _ReadMode.ValueType  # 5
+    """Tracked changes."""
+    READ_MODE_FIELDS: _ReadMode.ValueType  # 6
+    """Placeholders and content controls."""
 
 class ReadMode(_ReadMode, metaclass=_ReadModeEnumTypeWrapper):
     """What to read from a Word file."""
@@ -43,9 +50,15 @@ READ_MODE_UNSPECIFIED: ReadMode.ValueType  # 0
 READ_MODE_TEXT: ReadMode.ValueType  # 1
 """Every paragraph."""
 READ_MODE_OUTLINE: ReadMode.ValueType  # 2
-"""Titles and headings."""
+"""Titles and headings, or the top numbered clauses where there are no headings."""
 READ_MODE_TABLES: ReadMode.ValueType  # 3
 """Paragraphs in table cells."""
+READ_MODE_COMMENTS: ReadMode.ValueType  # 4
+"""Comment threads."""
+READ_MODE_CHANGES: ReadMode.ValueType  # 5
+"""Tracked changes."""
+READ_MODE_FIELDS: ReadMode.ValueType  # 6
+"""Placeholders and content controls."""
 Global___ReadMode: _TypeAlias = ReadMode  # noqa: Y015
 
 class _Story:
@@ -79,6 +92,62 @@ STORY_FOOTNOTE: Story.ValueType  # 3
 STORY_ENDNOTE: Story.ValueType  # 4
 """An endnote."""
 Global___Story: _TypeAlias = Story  # noqa: Y015
+
+class _ChangeKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ChangeKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ChangeKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CHANGE_KIND_UNSPECIFIED: _ChangeKind.ValueType  # 0
+    """Not used."""
+    CHANGE_KIND_INSERTION: _ChangeKind.ValueType  # 1
+    """Adds text or paragraphs."""
+    CHANGE_KIND_DELETION: _ChangeKind.ValueType  # 2
+    """Removes text or paragraphs."""
+    CHANGE_KIND_MOVE_FROM: _ChangeKind.ValueType  # 3
+    """The place that text was moved from."""
+    CHANGE_KIND_MOVE_TO: _ChangeKind.ValueType  # 4
+    """The place that text was moved to."""
+    CHANGE_KIND_FORMAT: _ChangeKind.ValueType  # 5
+    """Changes the formatting of text, a paragraph, a table, a section or a style."""
+    CHANGE_KIND_ROW_INSERTION: _ChangeKind.ValueType  # 6
+    """Adds a table row."""
+    CHANGE_KIND_ROW_DELETION: _ChangeKind.ValueType  # 7
+    """Removes a table row."""
+    CHANGE_KIND_CELL_INSERTION: _ChangeKind.ValueType  # 8
+    """Adds a table cell."""
+    CHANGE_KIND_CELL_DELETION: _ChangeKind.ValueType  # 9
+    """Removes a table cell."""
+    CHANGE_KIND_CELL_MERGE: _ChangeKind.ValueType  # 10
+    """Merges or splits table cells."""
+
+class ChangeKind(_ChangeKind, metaclass=_ChangeKindEnumTypeWrapper):
+    """What a tracked change does."""
+
+CHANGE_KIND_UNSPECIFIED: ChangeKind.ValueType  # 0
+"""Not used."""
+CHANGE_KIND_INSERTION: ChangeKind.ValueType  # 1
+"""Adds text or paragraphs."""
+CHANGE_KIND_DELETION: ChangeKind.ValueType  # 2
+"""Removes text or paragraphs."""
+CHANGE_KIND_MOVE_FROM: ChangeKind.ValueType  # 3
+"""The place that text was moved from."""
+CHANGE_KIND_MOVE_TO: ChangeKind.ValueType  # 4
+"""The place that text was moved to."""
+CHANGE_KIND_FORMAT: ChangeKind.ValueType  # 5
+"""Changes the formatting of text, a paragraph, a table, a section or a style."""
+CHANGE_KIND_ROW_INSERTION: ChangeKind.ValueType  # 6
+"""Adds a table row."""
+CHANGE_KIND_ROW_DELETION: ChangeKind.ValueType  # 7
+"""Removes a table row."""
+CHANGE_KIND_CELL_INSERTION: ChangeKind.ValueType  # 8
+"""Adds a table cell."""
+CHANGE_KIND_CELL_DELETION: ChangeKind.ValueType  # 9
+"""Removes a table cell."""
+CHANGE_KIND_CELL_MERGE: ChangeKind.ValueType  # 10
+"""Merges or splits table cells."""
+Global___ChangeKind: _TypeAlias = ChangeKind  # noqa: Y015
 
 @_typing.final
 class ReadDocxRequest(_message.Message):
@@ -137,7 +206,7 @@ Global___ReadDocxRequest: _TypeAlias = ReadDocxRequest  # noqa: Y015
 
 @_typing.final
 class ReadDocxResponse(_message.Message):
-    """One page of a Word file's paragraphs."""
+    """One page of a Word file's paragraphs, or of the list that the mode names."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -147,6 +216,9 @@ class ReadDocxResponse(_message.Message):
     TRUNCATED_FIELD_NUMBER: _builtins.int
     NEXT_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    COMMENTS_FIELD_NUMBER: _builtins.int
+    CHANGES_FIELD_NUMBER: _builtins.int
+    FIELDS_FIELD_NUMBER: _builtins.int
     sha256: _builtins.str
     """The hex SHA-256 of the file that was read."""
     total: _builtins.int
@@ -165,6 +237,18 @@ class ReadDocxResponse(_message.Message):
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
         """What could not be read."""
 
+    @_builtins.property
+    def comments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Comment]:
+        """The comment threads, in index order."""
+
+    @_builtins.property
+    def changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___TrackedChange]:
+        """The tracked changes, in index order."""
+
+    @_builtins.property
+    def fields(self) -> _containers.RepeatedCompositeFieldContainer[_docx_fill_pb2.FormField]:
+        """The placeholders and content controls, in index order."""
+
     def __init__(
         self,
         *,
@@ -174,10 +258,13 @@ class ReadDocxResponse(_message.Message):
         truncated: _builtins.bool = ...,
         next: _document_pb2.Next | None = ...,
         warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
+        comments: _abc.Iterable[Global___Comment] | None = ...,
+        changes: _abc.Iterable[Global___TrackedChange] | None = ...,
+        fields: _abc.Iterable[_docx_fill_pb2.FormField] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["next", b"next"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["next", b"next", "paragraphs", b"paragraphs", "sha256", b"sha256", "total", b"total", "truncated", b"truncated", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "comments", b"comments", "fields", b"fields", "next", b"next", "paragraphs", b"paragraphs", "sha256", b"sha256", "total", b"total", "truncated", b"truncated", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -207,6 +294,7 @@ class Paragraph(_message.Message):
     PICTURES_FIELD_NUMBER: _builtins.int
     ALT_TEXTS_FIELD_NUMBER: _builtins.int
     CHOICES_FIELD_NUMBER: _builtins.int
+    CLAUSE_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The address that edits use, from 1."""
     text: _builtins.str
@@ -233,6 +321,8 @@ class Paragraph(_message.Message):
     """Set when its deletion is pending."""
     pictures: _builtins.int
     """How many pictures, charts and embedded objects it holds."""
+    clause: _builtins.str
+    """Its full number as people cite it, such as 3.2(a), whether Word counts it or the author typed it."""
     @_builtins.property
     def cell(self) -> Global___Cell:
         """Its table cell."""
@@ -274,11 +364,14 @@ class Paragraph(_message.Message):
         pictures: _builtins.int | None = ...,
         alt_texts: _abc.Iterable[_builtins.str] | None = ...,
         choices: _abc.Iterable[_builtins.str] | None = ...,
+        clause: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_deleted", b"_deleted", "_has_changes", b"_has_changes", "_hidden", b"_hidden", "_in_text_box", b"_in_text_box", "_label", b"_label", "_level", b"_level", "_partial", b"_partial", "_pictures", b"_pictures", "_story", b"_story", "cell", b"cell", "deleted", b"deleted", "has_changes", b"has_changes", "hidden", b"hidden", "in_text_box", b"in_text_box", "label", b"label", "level", b"level", "partial", b"partial", "pictures", b"pictures", "story", b"story"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_clause", b"_clause", "_deleted", b"_deleted", "_has_changes", b"_has_changes", "_hidden", b"_hidden", "_in_text_box", b"_in_text_box", "_label", b"_label", "_level", b"_level", "_partial", b"_partial", "_pictures", b"_pictures", "_story", b"_story", "cell", b"cell", "clause", b"clause", "deleted", b"deleted", "has_changes", b"has_changes", "hidden", b"hidden", "in_text_box", b"in_text_box", "label", b"label", "level", b"level", "partial", b"partial", "pictures", b"pictures", "story", b"story"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deleted", b"_deleted", "_has_changes", b"_has_changes", "_hidden", b"_hidden", "_in_text_box", b"_in_text_box", "_label", b"_label", "_level", b"_level", "_partial", b"_partial", "_pictures", b"_pictures", "_story", b"_story", "alt_texts", b"alt_texts", "cell", b"cell", "choices", b"choices", "comments", b"comments", "deleted", b"deleted", "has_changes", b"has_changes", "hidden", b"hidden", "in_table", b"in_table", "in_text_box", b"in_text_box", "index", b"index", "label", b"label", "level", b"level", "notes", b"notes", "partial", b"partial", "pictures", b"pictures", "story", b"story", "style", b"style", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clause", b"_clause", "_deleted", b"_deleted", "_has_changes", b"_has_changes", "_hidden", b"_hidden", "_in_text_box", b"_in_text_box", "_label", b"_label", "_level", b"_level", "_partial", b"_partial", "_pictures", b"_pictures", "_story", b"_story", "alt_texts", b"alt_texts", "cell", b"cell", "choices", b"choices", "clause", b"clause", "comments", b"comments", "deleted", b"deleted", "has_changes", b"has_changes", "hidden", b"hidden", "in_table", b"in_table", "in_text_box", b"in_text_box", "index", b"index", "label", b"label", "level", b"level", "notes", b"notes", "partial", b"partial", "pictures", b"pictures", "story", b"story", "style", b"style", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__clause: _TypeAlias = _typing.Literal["clause"]  # noqa: Y015
+    _WhichOneofArgType__clause: _TypeAlias = _typing.Literal["_clause", b"_clause"]  # noqa: Y015
     _WhichOneofReturnType__deleted: _TypeAlias = _typing.Literal["deleted"]  # noqa: Y015
     _WhichOneofArgType__deleted: _TypeAlias = _typing.Literal["_deleted", b"_deleted"]  # noqa: Y015
     _WhichOneofReturnType__has_changes: _TypeAlias = _typing.Literal["has_changes"]  # noqa: Y015
@@ -297,6 +390,8 @@ class Paragraph(_message.Message):
     _WhichOneofArgType__pictures: _TypeAlias = _typing.Literal["_pictures", b"_pictures"]  # noqa: Y015
     _WhichOneofReturnType__story: _TypeAlias = _typing.Literal["story"]  # noqa: Y015
     _WhichOneofArgType__story: _TypeAlias = _typing.Literal["_story", b"_story"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__clause) -> _WhichOneofReturnType__clause | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__deleted) -> _WhichOneofReturnType__deleted | None: ...
     @_typing.overload
@@ -347,3 +442,152 @@ class Cell(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Cell: _TypeAlias = Cell  # noqa: Y015
+
+@_typing.final
+class Comment(_message.Message):
+    """A comment, with its replies."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    QUOTED_TEXT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    REPLIES_FIELD_NUMBER: _builtins.int
+    RESOLVED_FIELD_NUMBER: _builtins.int
+    PARTIAL_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The address that comment operations use."""
+    author: _builtins.str
+    """Who wrote it."""
+    date: _builtins.str
+    """When, as the file has it. Empty if it does not say."""
+    text: _builtins.str
+    """Its paragraphs, one a line."""
+    quoted_text: _builtins.str
+    """The text that it is on. A long passage is cut, and ends in an ellipsis."""
+    index: _builtins.int
+    """The paragraph where that text starts; 0 if the comment has no place in the text."""
+    resolved: _builtins.bool
+    """Whether the thread is marked as resolved."""
+    partial: _builtins.bool
+    """Set when the text is one piece of a comment that exceeds the budget."""
+    @_builtins.property
+    def replies(self) -> _containers.RepeatedCompositeFieldContainer[Global___CommentReply]:
+        """The replies, in order."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        author: _builtins.str = ...,
+        date: _builtins.str = ...,
+        text: _builtins.str = ...,
+        quoted_text: _builtins.str = ...,
+        index: _builtins.int = ...,
+        replies: _abc.Iterable[Global___CommentReply] | None = ...,
+        resolved: _builtins.bool = ...,
+        partial: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_partial", b"_partial", "partial", b"partial"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_partial", b"_partial", "author", b"author", "date", b"date", "id", b"id", "index", b"index", "partial", b"partial", "quoted_text", b"quoted_text", "replies", b"replies", "resolved", b"resolved", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__partial: _TypeAlias = _typing.Literal["partial"]  # noqa: Y015
+    _WhichOneofArgType__partial: _TypeAlias = _typing.Literal["_partial", b"_partial"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__partial) -> _WhichOneofReturnType__partial | None: ...
+
+Global___Comment: _TypeAlias = Comment  # noqa: Y015
+
+@_typing.final
+class CommentReply(_message.Message):
+    """A reply in a comment thread."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The address that comment operations use."""
+    author: _builtins.str
+    """Who wrote it."""
+    date: _builtins.str
+    """When, as the file has it. Empty if it does not say."""
+    text: _builtins.str
+    """Its paragraphs, one a line."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        author: _builtins.str = ...,
+        date: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "date", b"date", "id", b"id", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CommentReply: _TypeAlias = CommentReply  # noqa: Y015
+
+@_typing.final
+class TrackedChange(_message.Message):
+    """One author's unbroken change, which is accepted or rejected as a whole."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    PARTIAL_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The address that accept_changes and reject_changes use."""
+    kind: Global___ChangeKind.ValueType
+    """What it does."""
+    author: _builtins.str
+    """Who made it."""
+    date: _builtins.str
+    """When, as the file has it. Empty if it does not say."""
+    text: _builtins.str
+    """The text concerned. A paragraph mark is a line break."""
+    index: _builtins.int
+    """The paragraph where it starts; 0 for a change in a style, a list definition or a comment."""
+    detail: _builtins.str
+    """What the text does not show: the properties that changed, a picture, the other half of a move."""
+    partial: _builtins.bool
+    """Set when the text is one piece of a change that exceeds the budget."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        kind: Global___ChangeKind.ValueType = ...,
+        author: _builtins.str = ...,
+        date: _builtins.str = ...,
+        text: _builtins.str = ...,
+        index: _builtins.int = ...,
+        detail: _builtins.str | None = ...,
+        partial: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_detail", b"_detail", "_partial", b"_partial", "detail", b"detail", "partial", b"partial"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_detail", b"_detail", "_partial", b"_partial", "author", b"author", "date", b"date", "detail", b"detail", "id", b"id", "index", b"index", "kind", b"kind", "partial", b"partial", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__detail: _TypeAlias = _typing.Literal["detail"]  # noqa: Y015
+    _WhichOneofArgType__detail: _TypeAlias = _typing.Literal["_detail", b"_detail"]  # noqa: Y015
+    _WhichOneofReturnType__partial: _TypeAlias = _typing.Literal["partial"]  # noqa: Y015
+    _WhichOneofArgType__partial: _TypeAlias = _typing.Literal["_partial", b"_partial"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__detail) -> _WhichOneofReturnType__detail | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__partial) -> _WhichOneofReturnType__partial | None: ...
+
+Global___TrackedChange: _TypeAlias = TrackedChange  # noqa: Y015

@@ -3,8 +3,12 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
+from docrelay.v1 import document_pb2 as _document_pb2
+from docrelay.v1 import docx_read_pb2 as _docx_read_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,34 +22,159 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class SearchDocxRequest(_message.Message):
-    """Asks for SearchDocx."""
+    """Asks where words, a pattern or a clause number stand in a Word file."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    REGEX_FIELD_NUMBER: _builtins.int
+    MATCH_CASE_FIELD_NUMBER: _builtins.int
+    MAX_CHARS_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    query: _builtins.str
+    """Required. Words within one paragraph, or a clause number such as 3.2(a)."""
+    regex: _builtins.bool
+    """Read query as a regular expression."""
+    match_case: _builtins.bool
+    """Default false."""
+    max_chars: _builtins.int
+    """Reply budget; default 9000."""
+    offset: _builtins.int
+    """From the last reply's next."""
+    @_builtins.property
+    def document(self) -> _document_pb2.Document:
+        """The Word file."""
+
     def __init__(
         self,
+        *,
+        document: _document_pb2.Document | None = ...,
+        query: _builtins.str = ...,
+        regex: _builtins.bool = ...,
+        match_case: _builtins.bool = ...,
+        max_chars: _builtins.int | None = ...,
+        offset: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars", "document", b"document", "max_chars", b"max_chars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars", "document", b"document", "match_case", b"match_case", "max_chars", b"max_chars", "offset", b"offset", "query", b"query", "regex", b"regex"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__max_chars: _TypeAlias = _typing.Literal["max_chars"]  # noqa: Y015
+    _WhichOneofArgType__max_chars: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_chars) -> _WhichOneofReturnType__max_chars | None: ...
 
 Global___SearchDocxRequest: _TypeAlias = SearchDocxRequest  # noqa: Y015
 
 @_typing.final
 class SearchDocxResponse(_message.Message):
-    """Answers SearchDocx."""
+    """One page of hits."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SHA256_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    HITS_FIELD_NUMBER: _builtins.int
+    TRUNCATED_FIELD_NUMBER: _builtins.int
+    NEXT_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    sha256: _builtins.str
+    """The hex SHA-256 of the file that was searched."""
+    total: _builtins.int
+    """How many hits the whole file has."""
+    truncated: _builtins.bool
+    """Whether there are more."""
+    @_builtins.property
+    def hits(self) -> _containers.RepeatedCompositeFieldContainer[Global___ParagraphHit]:
+        """The clauses that have the query as their number, then each match in index order."""
+
+    @_builtins.property
+    def next(self) -> _document_pb2.Next:
+        """How to go on."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
+        """What was not searched, and matches in hidden text and comments."""
+
     def __init__(
         self,
+        *,
+        sha256: _builtins.str = ...,
+        total: _builtins.int = ...,
+        hits: _abc.Iterable[Global___ParagraphHit] | None = ...,
+        truncated: _builtins.bool = ...,
+        next: _document_pb2.Next | None = ...,
+        warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["next", b"next"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hits", b"hits", "next", b"next", "sha256", b"sha256", "total", b"total", "truncated", b"truncated", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SearchDocxResponse: _TypeAlias = SearchDocxResponse  # noqa: Y015
+
+@_typing.final
+class ParagraphHit(_message.Message):
+    """One match in a paragraph."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    HEADING_FIELD_NUMBER: _builtins.int
+    STORY_FIELD_NUMBER: _builtins.int
+    SNIPPET_FIELD_NUMBER: _builtins.int
+    CLAUSE_FIELD_NUMBER: _builtins.int
+    IS_CLAUSE_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """The paragraph's index."""
+    label: _builtins.str
+    """The number or bullet that Word displays for it."""
+    heading: _builtins.str
+    """The outline entry that it lies under."""
+    story: _docx_read_pb2.Story.ValueType
+    """Where it lies, unless that is the body."""
+    snippet: _builtins.str
+    """The match with the text around it. An ellipsis marks a cut."""
+    clause: _builtins.str
+    """The paragraph's full clause number."""
+    is_clause: _builtins.bool
+    """Set when the query is this clause's number."""
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        label: _builtins.str | None = ...,
+        heading: _builtins.str | None = ...,
+        story: _docx_read_pb2.Story.ValueType | None = ...,
+        snippet: _builtins.str = ...,
+        clause: _builtins.str | None = ...,
+        is_clause: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_clause", b"_clause", "_heading", b"_heading", "_is_clause", b"_is_clause", "_label", b"_label", "_story", b"_story", "clause", b"clause", "heading", b"heading", "is_clause", b"is_clause", "label", b"label", "story", b"story"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clause", b"_clause", "_heading", b"_heading", "_is_clause", b"_is_clause", "_label", b"_label", "_story", b"_story", "clause", b"clause", "heading", b"heading", "index", b"index", "is_clause", b"is_clause", "label", b"label", "snippet", b"snippet", "story", b"story"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__clause: _TypeAlias = _typing.Literal["clause"]  # noqa: Y015
+    _WhichOneofArgType__clause: _TypeAlias = _typing.Literal["_clause", b"_clause"]  # noqa: Y015
+    _WhichOneofReturnType__heading: _TypeAlias = _typing.Literal["heading"]  # noqa: Y015
+    _WhichOneofArgType__heading: _TypeAlias = _typing.Literal["_heading", b"_heading"]  # noqa: Y015
+    _WhichOneofReturnType__is_clause: _TypeAlias = _typing.Literal["is_clause"]  # noqa: Y015
+    _WhichOneofArgType__is_clause: _TypeAlias = _typing.Literal["_is_clause", b"_is_clause"]  # noqa: Y015
+    _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
+    _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
+    _WhichOneofReturnType__story: _TypeAlias = _typing.Literal["story"]  # noqa: Y015
+    _WhichOneofArgType__story: _TypeAlias = _typing.Literal["_story", b"_story"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__clause) -> _WhichOneofReturnType__clause | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__heading) -> _WhichOneofReturnType__heading | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__is_clause) -> _WhichOneofReturnType__is_clause | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__story) -> _WhichOneofReturnType__story | None: ...
+
+Global___ParagraphHit: _TypeAlias = ParagraphHit  # noqa: Y015
