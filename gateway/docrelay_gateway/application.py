@@ -11,6 +11,7 @@ from docrelay_gateway.backend import Backend
 from docrelay_gateway.children import Child
 from docrelay_gateway.dispatch import Dispatcher
 from docrelay_gateway.tool import Environment
+from docrelay_runtime import memory
 
 SERVICES = {
     "docx": docx_service_pb2.DESCRIPTOR.services_by_name["DocxService"],
@@ -32,10 +33,12 @@ async def run(settings: argparse.Namespace, children: dict[str, Child]) -> int:
     supervisors = [asyncio.create_task(child.supervise()) for child in children.values()]
     try:
         if settings.tool:
+            memory.start_up_is_over()
             return await terminal.call(dispatcher, settings.tool, settings.arguments, settings.json)
         from docrelay_gateway import mcp_server  # the SDK takes most of a second to load, and `call` needs none of it
 
         server = mcp_server.build(dispatcher, tools.instructions(settings.tools))
+        memory.start_up_is_over()
         if settings.http:
             from docrelay_gateway import http_server
 

@@ -26,6 +26,7 @@ HASH_FIRST_BYTES = 256 * 1024
 # How long to keep trying a service that cannot be reached: enough for a restart, or for another replica.
 RETRY_SECONDS = 3.0
 HEALTH_SECONDS = 2.0
+LENGTH_DELIMITED = 2  # a protobuf wire type
 
 
 class Backend:
@@ -79,15 +80,14 @@ class Backend:
             if len(source.content) >= HASH_FIRST_BYTES:
                 request.document.sha256 = source.sha256
                 try:
-                    return await self._call(method, request, affinity, progress)
+                    return await self._call(method, request.SerializeToString(), affinity, progress)
                 except DocrelayError as error:
                     if error.code is not Code.NOT_CACHED:
                         raise
-            request.document.content = source.content
-        return await self._call(method, request, affinity, progress)
+        return await self._call(method, _serialized(request, source), affinity, progress)
 
     async def _call(
-        self, method: MethodDescriptor, request: Any, affinity: str, progress: ReportProgress | None
+        self, method: MethodDescriptor, request: bytes, affinity: str, progress: ReportProgress | None
     ) -> Any:
         service = method.containing_service.full_name
         give_up = None
@@ -106,10 +106,10 @@ class Backend:
                 await asyncio.sleep(0.05)
 
     async def _attempt(
-        self, method: MethodDescriptor, request: Any, affinity: str, progress: ReportProgress | None
+        self, method: MethodDescriptor, request: bytes, affinity: str, progress: ReportProgress | None
     ) -> Any:
         path = f"/{method.containing_service.full_name}/{method.name}"
-        codec: Any = (type(request).SerializeToString, GetMessageClass(method.output_type).FromString)
+        codec: Any = (None, GetMessageClass(method.output_type).FromString)
         headers = telemetry.headers() | {channels.AFFINITY_HEADER: affinity}
         options: dict[str, Any] = {"metadata": tuple(headers.items()), "timeout": limits().timeout}
         if not method.server_streaming:
@@ -126,3 +126,25 @@ class Backend:
     async def close(self) -> None:
         if self._channel:
             await self._channel.close()
+
+
+def _serialized(request: Any, source: Snapshot | None) -> bytes:
+    """The request with the file as `document.content`, at one copy of the file where protobuf would make four.
+
+    A message field that comes twice on the wire is merged, so the content can follow the rest.
+    """
+    if source is None:
+        return bytes(request.SerializeToString())
+    content = _field_header(request.document, "content", len(source.content))
+    document = _field_header(request, "document", len(content) + len(source.content))
+    return b"".join((request.SerializeToString(), document, content, source.content))
+
+
+def _field_header(message: Any, name: str, length: int) -> bytes:
+    header = bytearray()
+    for number in (message.DESCRIPTOR.fields_by_name[name].number << 3 | LENGTH_DELIMITED, length):
+        while number > 0x7F:
+            header.append(number & 0x7F | 0x80)
+            number >>= 7
+        header.append(number)
+    return bytes(header)

@@ -1,17 +1,20 @@
 """The `docrelay` command."""
 
 import asyncio
+import gc
 import logging
 import os
 import shutil
 import sys
 
-from docrelay_runtime import logs, telemetry
+from docrelay_runtime import logs, memory, telemetry
 
 
 def main() -> None:
     if sys.platform == "win32":
         sys.exit("Docrelay needs Linux or macOS. On Windows, run it in WSL or in a container.")
+    gc.disable()  # loading makes no garbage; memory.start_up_is_over turns it on again
+    memory.use_one_heap()
     from docrelay_gateway import children, settings
 
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")

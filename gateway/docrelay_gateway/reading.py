@@ -11,6 +11,7 @@ from pathlib import Path
 
 from docrelay.errors import Code, DocrelayError
 from docrelay_gateway.fence import Fence
+from docrelay_runtime import memory
 from docrelay_runtime.limits import check_file_size
 
 
@@ -56,6 +57,7 @@ def read_in(fence: Fence, folder: int, path: Path) -> Snapshot | None:
         if not stat.S_ISREG(status.st_mode):
             raise _not_a_file(path)
         check_file_size(status.st_size)
+        memory.note_file(status.st_size)
         with open(descriptor, "rb", buffering=0, closefd=False) as file:
             return Snapshot(path, file.readall(), status)
     finally:

@@ -9,7 +9,7 @@ from typing import Any
 
 from docrelay.errors import Code, DocrelayError, invalid
 from docrelay.v1.document_pb2 import Document
-from docrelay_runtime import metrics
+from docrelay_runtime import memory, metrics
 from docrelay_runtime.limits import MB, check_file_size
 
 ENTRY_OVERHEAD = 500
@@ -67,15 +67,18 @@ class Cache:
         if document.sha256 and not content:
             if (remembered := self.get((document.sha256, secret))) is None:
                 raise DocrelayError(Code.NOT_CACHED, "This replica does not hold the file. Send its content.")
-            return Source(document.sha256, secret, password, remembered)
+            content, made_from = remembered
+            self.discard((made_from, secret))  # the caller has moved on to this version
+            return Source(document.sha256, secret, password, content)
         check_file_size(len(content))
         return Source(await self.remember(content, secret), secret, password, content)
 
-    async def remember(self, content: bytes, secret: str) -> str:
+    async def remember(self, content: bytes, secret: str, made_from: str | None = None) -> str:
         """Keeps a file for later calls that send only its hash, and returns that hash."""
         digest = await sha256(content)
+        memory.note_file(len(content))
         if secret:
-            self.put((digest, secret), content, len(content))
+            self.put((digest, secret), (content, made_from if made_from != digest else None), len(content))
         return digest
 
 

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 
 from docrelay.errors import Code, DocrelayError
 from docrelay.status import TIMED_OUT
-from docrelay_runtime import metrics, telemetry
+from docrelay_runtime import memory, metrics, telemetry
 from docrelay_runtime.limits import limits
 from docrelay_runtime.logs import trace_without_values
 from docrelay_runtime.worker_process import JobFailedError
@@ -32,6 +32,7 @@ async def guarded_call(method: str) -> AsyncIterator[None]:
         # A miss is a step in the protocol, and is counted among the cache's look-ups.
         metrics.record_call(method, seconds, None if code == Code.NOT_CACHED else code)
         log.info("call", extra={"method": method, "outcome": code or "OK", "ms": round(1000 * seconds, 1)})
+        memory.collect_soon_if_due()
 
 
 @asynccontextmanager

@@ -10,6 +10,7 @@ from docrelay.errors import Code, DocrelayError
 from docrelay_runtime.flags import Flags, variable
 
 MB = 2**20
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Limits:
     max_operations: int = field(default=1000, metadata={"help": "most operations in one edit"})
     max_megapixels: int = field(default=40, metadata={"help": "largest render"})
     timeout: float = field(default=60.0, metadata={"help": "seconds for one call"})
-    workers: int = field(default=min(4, os.cpu_count() or 1), metadata={"help": "worker processes for each service"})
+    workers: int = field(default=min(4, CORES), metadata={"help": "worker processes for each service"})
     max_queue: int = field(default=64, metadata={"help": "jobs that may wait for a worker"})
     max_calls: int = field(default=128, metadata={"help": "calls under way in one gateway"})
     worker_memory_mb: int = field(default=4096, metadata={"help": "memory for one worker"})

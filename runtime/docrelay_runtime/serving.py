@@ -16,7 +16,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from docrelay.channels import KEEPALIVE_MS
-from docrelay_runtime import limits, logs, telemetry
+from docrelay_runtime import limits, logs, memory, telemetry
 from docrelay_runtime.flags import Flags, file_bytes
 from docrelay_runtime.rpc_handlers import Rpc, handlers
 from docrelay_runtime.service import Service
@@ -28,6 +28,7 @@ def run(name: str, port: int, descriptor: ServiceDescriptor, rpcs: Sequence[Rpc]
     settings = _read_settings(Flags(name, f"Serves {descriptor.full_name} over gRPC."), port)
     logs.start(name, settings.log_level)
     telemetry.start(name)
+    memory.start_up_is_over()
     try:
         asyncio.run(_serve(settings, descriptor, rpcs))
     finally:

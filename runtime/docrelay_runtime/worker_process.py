@@ -1,5 +1,6 @@
 """The child side of the worker pool: runs one job at a time until its service goes away."""
 
+import gc
 import os
 import pickle
 import resource
@@ -8,6 +9,7 @@ import socket
 import struct
 import sys
 import threading
+import time
 from contextlib import suppress
 from typing import IO, Any
 
@@ -20,6 +22,10 @@ from docrelay_runtime.logs import trace_without_values
 REQUEST_HEADER = struct.Struct("!qq")
 REPLY_HEADER = struct.Struct("!q")
 ALREADY_HELD = -1
+# A job this long may have left a parsed document behind, and a collection costs little beside it.
+COLLECT_AFTER_SECONDS = 0.1
+# Parsing makes objects by the hundred thousand, all of them live: looking for garbage every 700 is wasted time.
+NEW_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class JobFailedError(Exception):
@@ -66,10 +72,13 @@ def serve(stream: IO[bytes]) -> None:
         if content_size != ALREADY_HELD:
             content = b""  # freed first, so that two large files are never held at once
             content = stream.read(content_size)
+        began = time.process_time()
         reply = run_job(job, content)
         stream.write(REPLY_HEADER.pack(len(reply)))
         stream.write(reply)
         stream.flush()
+        if time.process_time() - began > COLLECT_AFTER_SECONDS:
+            gc.collect()
 
 
 def main() -> None:
@@ -78,5 +87,6 @@ def main() -> None:
         hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
         resource.setrlimit(resource.RLIMIT_DATA, (limits().worker_memory_mb * MB, hard))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold the document
+    gc.set_threshold(NEW_OBJECTS_BETWEEN_COLLECTIONS)
     with suppress(ConnectionError):
         serve(socket.socket(fileno=int(sys.argv[1])).makefile("rwb"))  # type: ignore[arg-type]
