@@ -1,0 +1,154 @@
+"""A page's text, with one character for each of PDFium's, so that a position in it also names a box."""
+
+import ctypes
+import re
+from typing import Any, NamedTuple
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from docrelay_pdf.geometry import Box, Frame
+
+# Stands for a hyphen at the end of a line, which may or may not belong to the word.
+LINE_END_HYPHEN = "\ufffe"
+UNDECODED = "\ufffd"
+CONTROL_CODES = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\uffff]")
+ARABIC_RUN = re.compile("[\u0621-\u064a\u0671-\u06d3]{2,}")
+ALEF_THEN_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
+# Bitmap fonts from TeX have no Unicode map, but their codes are ASCII apart from these.
+TEX_CODES = dict(zip("\x0b\x0c\x0d\x0e\x0f\x1b\x1c\x1d\x1e\x1f\x10\x11\x15\x16", "ﬀﬁﬂﬃﬄﬀﬁﬂﬃﬄ“”–—", strict=True))
+QUICK_CHECK_STEP = 40
+LEAST_WORDLIKE_LETTERS = 20
+
+
+class Characters(NamedTuple):
+    text: str
+    assumed: int  # how many come from fonts with no Unicode map, and are kept because they read as words
+
+
+class View:
+    """Maps PDF coordinates to points from the top left of the displayed page, turned `turns` times clockwise."""
+
+    def __init__(self, page: pypdfium2.PdfPage, turns: int = 0) -> None:
+        self._left, self._bottom, self._right, self._top = page.get_bbox()
+        self._quarters = (pdfium.FPDFPage_GetRotation(page) + turns) % 4
+        sides = (self._right - self._left, self._top - self._bottom)
+        width, height = sides[:: -1 if self._quarters % 2 else 1]
+        self.frame = Frame(width or 1, height or 1, turns % 4)
+
+    def box(self, left: float, bottom: float, right: float, top: float) -> Box:
+        if self._quarters == 0:
+            return Box(left - self._left, self._top - top, right - self._left, self._top - bottom)
+        if self._quarters == 1:
+            return Box(bottom - self._bottom, left - self._left, top - self._bottom, right - self._left)
+        if self._quarters == 2:
+            return Box(self._right - right, bottom - self._bottom, self._right - left, top - self._bottom)
+        return Box(self._top - top, self._right - right, self._top - bottom, self._right - left)
+
+
+def characters(text_page: pypdfium2.PdfTextPage, *, thorough: bool = False) -> Characters:
+    """Text off the page becomes spaces. Unless `thorough`, a few stray undecodable characters may go unmarked."""
+    text = _aligned_text(text_page)
+    text = _without_off_page(text_page, text)
+    text, assumed = _with_undecoded_marked(text_page.raw, text, 1 if thorough else QUICK_CHECK_STEP)
+    return Characters(_with_arabic_ligatures_in_order(text_page.raw, CONTROL_CODES.sub(UNDECODED, text)), assumed)
+
+
+def char_box(handle: Any, index: int) -> tuple[float, float, float, float]:
+    """Left, bottom, right and top in PDF coordinates: the glyph's advance by its font's height."""
+    rect = pdfium.FS_RECTF()
+    pdfium.FPDFText_GetLooseCharBox(handle, index, rect)
+    return rect.left, rect.bottom, rect.right, rect.top
+
+
+def well_formed(text: str) -> str:
+    """Joins the halves of characters beyond U+FFFF, which PDFium counts apart."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def pdfium_string(getter: Any, *arguments: Any) -> str:
+    """Calls one of PDFium's functions that fill a UTF-16 buffer."""
+    size = getter(*arguments, None, 0)
+    if size <= 2:
+        return ""
+    buffer = ctypes.create_string_buffer(size)
+    getter(*arguments, ctypes.cast(buffer, getter.argtypes[-2]), size)
+    return buffer.raw.decode("utf-16-le", "replace").rstrip("\0")
+
+
+def _aligned_text(text_page: pypdfium2.PdfTextPage) -> str:
+    count = pdfium.FPDFText_CountChars(text_page)
+    if count <= 0:
+        return ""
+    buffer = (ctypes.c_ushort * (2 * count + 1))()
+    written = pdfium.FPDFText_GetText(text_page, 0, count, buffer) - 1
+    text = bytes(buffer)[: 2 * max(written, 0)].decode("utf-16-le", "surrogatepass")
+    if len(text) == written == count:
+        return text
+    handle = text_page.raw
+    codes = (pdfium.FPDFText_GetUnicode(handle, index) for index in range(count))
+    return "".join(
+        LINE_END_HYPHEN if code == 2 and pdfium.FPDFText_IsHyphen(handle, index) else chr(min(code, 0x10FFFF))
+        for index, code in enumerate(codes)
+    )
+
+
+def _without_off_page(text_page: pypdfium2.PdfTextPage, text: str) -> str:
+    left, bottom, right, top = text_page.page.get_bbox()
+    far = 1e6
+    margins = (
+        (-far, far, left, -far),
+        (right, far, far, -far),
+        (-far, far, far, top),
+        (-far, bottom, far, -far),
+    )
+    if not any(pdfium.FPDFText_GetBoundedText(text_page, *margin, None, 0) > 0 for margin in margins):
+        return text
+    boxes = (char_box(text_page.raw, index) for index in range(len(text)))
+    return "".join(
+        char if char in "\r\n" or (x1 > left and x0 < right and y1 > bottom and y0 < top) else " "
+        for char, (x0, y0, x1, y1) in zip(text, boxes, strict=True)
+    )
+
+
+def _with_undecoded_marked(handle: Any, text: str, step: int) -> tuple[str, int]:
+    """Where a font has no Unicode map, PDFium passes its codes off as letters."""
+    unmapped = pdfium.FPDFText_HasUnicodeMapError
+    if step > 1 and not any(unmapped(handle, index) == 1 for index in range(0, len(text), step)):
+        return text, 0
+    places = [index for index, char in enumerate(text) if char != " " and unmapped(handle, index) == 1]
+    if not places:
+        return text, 0
+    readable = _reads_as_words("".join(text[index] for index in places))
+    marked = list(text)
+    for index in places:
+        marked[index] = TEX_CODES.get(text[index], text[index]) if readable else UNDECODED
+    return "".join(marked), len(places) * readable
+
+
+def _reads_as_words(codes: str) -> bool:
+    """Latin-script prose is mostly small letters, about two in five of them vowels. Glyph numbers are not."""
+    small = re.sub("[^a-z]", "", codes)
+    vowels = sum(map(small.count, "aeiou"))
+    return len(small) >= max(LEAST_WORDLIKE_LETTERS, 0.5 * len(codes)) and 0.3 <= vowels / len(small) <= 0.55
+
+
+def _with_arabic_ligatures_in_order(handle: Any, text: str) -> str:
+    """PDFium reverses right-to-left runs letter by letter, and with them the letters that share one glyph."""
+    if not ALEF_THEN_LAM.search(text):
+        return text
+    ligatures = []
+    for run in ARABIC_RUN.finditer(text):
+        start, box = run.start(), char_box(handle, run.start())
+        for index in range(start + 1, run.end() + 1):
+            following = char_box(handle, index) if index < run.end() else None
+            if following != box:
+                ligatures += [(start, index)] * (index - start > 1)
+                start, box = index, following or box
+    # No glyph spells alef and then lam, so one that seems to shows that this page's are backwards.
+    if not any(ALEF_THEN_LAM.fullmatch(text, start, end) for start, end in ligatures):
+        return text
+    letters = list(text)
+    for start, end in ligatures:
+        letters[start:end] = text[start:end][::-1]
+    return "".join(letters)

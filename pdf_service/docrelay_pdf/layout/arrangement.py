@@ -1,0 +1,90 @@
+"""Lays one sheet out: its tables, paragraphs and figures, in reading order."""
+
+from dataclasses import dataclass
+
+from docrelay_pdf.geometry import Box, holds, union
+from docrelay_pdf.layout import paragraphs
+from docrelay_pdf.layout.figures import figures
+from docrelay_pdf.layout.model import Block, Line, Paragraph, Sheet, main_style
+from docrelay_pdf.layout.reading_order import Part, in_reading_order
+from docrelay_pdf.layout.wording import Speller
+from docrelay_pdf.tables.finding import TableFinder
+
+# The shares of a page's height, at the top and at the bottom, where running headers and footers sit.
+HEADER_ZONE, FOOTER_ZONE = 0.1, 0.12
+
+
+@dataclass
+class Arrangement:
+    sheet: Sheet
+    blocks: list[Block]
+    figures: list[Box]
+    speller: Speller
+
+
+def arrange(sheet: Sheet) -> Arrangement:
+    speller = Speller(sheet)
+    if not sheet.words:
+        return Arrangement(sheet, [], figures(sheet, [], [], []), speller)
+    finder = TableFinder(sheet, speller)
+    tables = finder.find()
+    lines = paragraphs.lines_of(finder.phrases)
+    pictures = figures(sheet, finder.charts, tables, lines)
+    header, footer = _margins(sheet, lines, [*tables])
+    in_margins = {*header, *footer}
+    stacks = paragraphs.stacks([line for line in lines if line not in in_margins])
+    leads = paragraphs.usual_leads(stacks)
+    parts = [_part([table]) for table in tables]
+    for stack in stacks:
+        parts += [_part([block]) for block in paragraphs.paragraphs(stack, leads, speller)]
+    parts = _with_figures(parts, pictures)
+
+    def running(margin: list[Line]) -> list[Block]:
+        found = in_reading_order([_part([paragraphs.paragraph([line], speller)]) for line in margin])
+        blocks = [block for part in found for block in part.blocks]
+        for block in blocks:
+            if isinstance(block, Paragraph):
+                block.in_margin = True
+        return blocks
+
+    body = [block for part in in_reading_order(parts) for block in part.blocks]
+    return Arrangement(sheet, [*running(header), *body, *running(footer)], pictures, speller)
+
+
+def _part(blocks: list[Block]) -> Part:
+    return Part(*union(blocks), blocks, min(block.words[0].order for block in blocks))
+
+
+def _with_figures(parts: list[Part], pictures: list[Box]) -> list[Part]:
+    """A figure's labels are read together, so that they never break into the text around it."""
+    for picture in pictures:
+        labels = [part for part in parts if part.blocks and holds(picture, part)]
+        parts = [part for part in parts if part not in labels]
+        blocks = [block for part in in_reading_order(labels) for block in part.blocks]
+        for block in blocks:
+            if isinstance(block, Paragraph):
+                block.in_figure = True
+        parts.append(Part(*picture, blocks, min((part.order for part in labels), default=0)))
+    return parts
+
+
+def _margins(sheet: Sheet, lines: list[Line], others: list[Block]) -> tuple[list[Line], list[Line]]:
+    """The running header and footer: the outermost line at each end, if it is near the edge, small and set apart."""
+    level = [line for line in lines if not line.words[0].askew]
+    if not level:
+        return [], []
+    size, height = main_style(sheet.words).size, sheet.frame.height
+    first, last = min(level, key=lambda line: line.top), max(level, key=lambda line: line.bottom)
+    header = [line for line in level if line.top < first.bottom]
+    footer = [line for line in level if line.bottom > last.top and line not in header]
+
+    def stands_apart(margin: list[Line]) -> bool:
+        box, inside = union(margin), set(margin)
+        rest = [*(line for line in level if line not in inside), *others]
+        gap = min((max(other.top - box.bottom, box.top - other.bottom) for other in rest), default=0)
+        return gap > 0.9 * size and all(line.size < 1.15 * size or paragraphs.letters(line) < 5 for line in margin)
+
+    return (
+        header if first.top < HEADER_ZONE * height and stands_apart(header) else [],
+        footer if footer and last.bottom > (1 - FOOTER_ZONE) * height and stands_apart(footer) else [],
+    )

@@ -1,0 +1,187 @@
+"""What is drawn on a page besides text: rules, shading, pictures and curves."""
+
+import ctypes
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from docrelay_pdf.characters import View
+from docrelay_pdf.geometry import Box, area
+from docrelay_pdf.layout.model import Drawings, Rule
+
+# In points.
+THICKEST_RULE, STRAIGHT, SAME_PLACE, WIDEST_BREAK = 3.2, 0.8, 1.6, 2.5
+# A longer path with a curve in it is artwork; a shorter one may be a rounded frame.
+MOST_FRAME_SEGMENTS = 24
+# Maps and plots have far more than any table, and each costs several calls into PDFium.
+MOST_SEGMENTS = 30_000
+BACKGROUND_SHARE = 0.85
+NEARLY_WHITE = 252
+Colour = tuple[int, ...]
+Point = tuple[float, float]
+
+
+def drawings(page: pypdfium2.PdfPage, view: View) -> Drawings:
+    reader = _Reader(view)
+    count = pdfium.FPDFPage_CountObjects(page)
+    reader.read((pdfium.FPDFPage_GetObject(page.raw, index) for index in range(count)), None)
+    return reader.finish()
+
+
+def mirror_image(found: Drawings, width: float) -> Drawings:
+    def boxes(originals: list[Box]) -> list[Box]:
+        return [Box(width - box.x1, box.top, width - box.x0, box.bottom) for box in originals]
+
+    return Drawings(
+        [rule._replace(start=width - rule.end, end=width - rule.start) for rule in found.horizontal],
+        [rule._replace(at=width - rule.at) for rule in reversed(found.vertical)],
+        boxes(found.shades),
+        boxes(found.pictures),
+        boxes(found.curves),
+    )
+
+
+def joined_rules(rules: list[Rule]) -> list[Rule]:
+    """Pieces that lie end to end become one rule. The result is sorted."""
+    tracks: list[list[Rule]] = []
+    for rule in sorted(rules):
+        if tracks and rule.at - tracks[-1][0].at <= SAME_PLACE:
+            tracks[-1].append(rule)
+        else:
+            tracks.append([rule])
+    joined: list[Rule] = []
+    for track in tracks:
+        at, begun = track[len(track) // 2].at, len(joined)
+        for rule in sorted(track, key=lambda rule: rule.start):
+            if len(joined) > begun and rule.start <= (last := joined[-1]).end + WIDEST_BREAK:
+                joined[-1] = Rule(at, last.start, max(last.end, rule.end), last.drawn or rule.drawn)
+            else:
+                joined.append(rule._replace(at=at))
+    return [rule for rule in joined if rule.end - rule.start > 2 * THICKEST_RULE]
+
+
+class _Reader:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._found = Drawings()
+        self._fills: dict[Colour, list[Box]] = defaultdict(list)
+        self._segments_left = MOST_SEGMENTS
+        self._floats = [ctypes.c_float() for _ in range(4)]
+        self._channels = [ctypes.c_uint() for _ in range(4)]
+
+    def read(self, objects: Iterator[Any], outer: pypdfium2.PdfMatrix | None) -> None:
+        frame = self._view.frame
+        for item in objects:
+            kind = pdfium.FPDFPageObj_GetType(item)
+            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
+                continue
+            if kind == pdfium.FPDF_PAGEOBJ_FORM:
+                inner = range(pdfium.FPDFFormObj_CountObjects(item))
+                self.read((pdfium.FPDFFormObj_GetObject(item, index) for index in inner), _matrix(item, outer))
+                continue
+            pdfium.FPDFPageObj_GetBounds(item, *self._floats)
+            edges = [value.value for value in self._floats]
+            x0, top, x1, bottom = self._view.box(*(outer.on_rect(*edges) if outer else edges))
+            box = Box(max(x0, 0), max(top, 0), min(x1, frame.width), min(bottom, frame.height))
+            if not (box.x0 <= box.x1 and box.top <= box.bottom):
+                continue
+            if kind == pdfium.FPDF_PAGEOBJ_PATH:
+                self._path(item, box, outer)
+            elif not self._add_rule(box):
+                (self._found.pictures if kind == pdfium.FPDF_PAGEOBJ_IMAGE else self._found.shades).append(box)
+
+    def _add_rule(self, box: Box) -> bool:
+        width, height = box.x1 - box.x0, box.bottom - box.top
+        if min(width, height) > THICKEST_RULE:
+            return False
+        if width >= height:
+            self._found.horizontal.append(Rule((box.top + box.bottom) / 2, box.x0, box.x1))
+        if height >= width:
+            self._found.vertical.append(Rule((box.x0 + box.x1) / 2, box.top, box.bottom))
+        return True
+
+    def _path(self, path: Any, box: Box, outer: pypdfium2.PdfMatrix | None) -> None:
+        filled, stroked = ctypes.c_int(), ctypes.c_int()
+        pdfium.FPDFPath_GetDrawMode(path, filled, stroked)
+        count = pdfium.FPDFPath_CountSegments(path)
+        if not (filled.value or stroked.value) or (count <= 5 and self._add_rule(box)):
+            return
+        outlines = self._outlines(path, count, _matrix(path, outer))
+        if outlines is None:
+            self._found.curves.append(box)
+            return
+        pdfium.FPDFPageObj_GetFillColor(path, *self._channels)
+        colour = tuple(channel.value for channel in self._channels)
+        for points in outlines:
+            sides = [_between(one, other) for one, other in pairwise(points)]
+            straight = [side for side in sides if min(side.x1 - side.x0, side.bottom - side.top) <= STRAIGHT]
+            xs, ys = zip(*points, strict=True)
+            around = Box(min(xs), min(ys), max(xs), max(ys))
+            if not sides or self._add_rule(around):
+                continue
+            if len(straight) < len(sides):
+                self._found.curves.append(around)
+            elif filled.value and colour[3]:
+                self._fills[colour].append(around)
+            if stroked.value:
+                for side in straight:
+                    self._add_rule(side)
+
+    def _outlines(self, path: Any, count: int, matrix: pypdfium2.PdfMatrix) -> list[list[Point]] | None:
+        """None for artwork."""
+        outlines: list[list[Point]] = []
+        x, y = self._floats[:2]
+        for index in range(count):
+            self._segments_left -= 1
+            segment = pdfium.FPDFPath_GetPathSegment(path, index)
+            kind = pdfium.FPDFPathSegment_GetType(segment)
+            if self._segments_left < 0 or (kind == pdfium.FPDF_SEGMENT_BEZIERTO and count > MOST_FRAME_SEGMENTS):
+                return None
+            pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+            point = matrix.on_point(x.value, y.value)
+            if kind == pdfium.FPDF_SEGMENT_MOVETO or not outlines:
+                outlines.append([])
+            outlines[-1].append(self._view.box(*point, *point)[:2])
+        return outlines
+
+    def finish(self) -> Drawings:
+        found, frame = self._found, self._view.frame
+        for colour, boxes in self._fills.items():
+            if min(colour[:3]) < NEARLY_WHITE:
+                found.shades += boxes
+                self._add_edges([box for box in boxes if area(box) < BACKGROUND_SHARE * frame.width * frame.height])
+        found.horizontal, found.vertical = joined_rules(found.horizontal), joined_rules(found.vertical)
+        return found
+
+    def _add_edges(self, boxes: list[Box]) -> None:
+        """Only where the colour changes: a cell is often shaded in several pieces."""
+        bands = defaultdict(list)
+        for box in boxes:
+            for band in range(int(box.top // 20), int(box.bottom // 20) + 1):
+                bands[band].append(box)
+
+        def bare(x: float, y: float) -> bool:
+            return not any(box.x0 <= x <= box.x1 and box.top <= y <= box.bottom for box in bands[int(y // 20)])
+
+        for x0, top, x1, bottom in boxes:
+            for y, step in ((top, -0.3), (bottom, 0.3)):
+                if bare((x0 + x1) / 2, y + step):
+                    self._found.horizontal.append(Rule(y, x0, x1, drawn=False))
+            for x, step in ((x0, -0.3), (x1, 0.3)):
+                if bare(x + step, (top + bottom) / 2):
+                    self._found.vertical.append(Rule(x, top, bottom, drawn=False))
+
+
+def _between(one: Point, other: Point) -> Box:
+    return Box(min(one[0], other[0]), min(one[1], other[1]), max(one[0], other[0]), max(one[1], other[1]))
+
+
+def _matrix(item: Any, outer: pypdfium2.PdfMatrix | None) -> pypdfium2.PdfMatrix:
+    raw = pdfium.FS_MATRIX()
+    pdfium.FPDFPageObj_GetMatrix(item, raw)
+    own = pypdfium2.PdfMatrix.from_raw(raw)
+    return own.multiply(outer) if outer else own

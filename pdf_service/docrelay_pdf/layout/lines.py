@@ -1,0 +1,71 @@
+"""Gathers words into phrases, and phrases into rows."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from docrelay_pdf.geometry import y_overlap
+from docrelay_pdf.layout.model import Line, Word
+
+# In font sizes. Words drawn one after another may stand further apart than words that merely end up side by side.
+WIDEST_SPACE, WIDEST_CHANCE_SPACE = 0.9, 0.5
+BAND_POINTS = 6
+
+
+def level_with(one: Word | Line, other: Word | Line) -> bool:
+    """On one line, as a superscript is and a drop capital's second line is not."""
+    heights = sorted((one.bottom - one.top, other.bottom - other.top))
+    return y_overlap(one, other) > 0.45 * heights[0] and heights[1] < 2.2 * heights[0]
+
+
+def phrases(words: list[Word]) -> list[Line]:
+    """Stretches of a line with no wide gap in them, in the order that they are drawn."""
+    chains: list[list[Word]] = []
+    for word in words:
+        last = chains[-1][-1] if chains else None
+        if last and not (last.askew or word.askew) and level_with(last, word):
+            size = max(last.style.size, word.style.size)
+            widest = WIDEST_SPACE + 0.5 * word.style.fixed_pitch
+            if -0.5 * size < word.x0 - last.x1 < widest * size:
+                chains[-1].append(word)
+                continue
+        chains.append([word])
+    return sorted(map(Line, _with_neighbours_joined(chains)), key=lambda line: line.first)
+
+
+def _with_neighbours_joined(chains: list[list[Word]]) -> list[list[Word]]:
+    joined: list[list[Word]] = []
+    bands: dict[int, list[list[Word]]] = defaultdict(list)
+    for chain in sorted(chains, key=lambda chain: chain[0].x0):
+        head, band = chain[0], int(chain[0].baseline // BAND_POINTS)
+        nearby = (other for step in (0, -1, 1) for other in bands[band + step][-3:])
+        host = None if head.askew else next((other for other in nearby if _runs_into(other, head)), None)
+        if host:
+            host += chain
+            host.sort(key=lambda word: word.x0)
+        else:
+            joined.append(chain)
+            bands[band] += [] if head.askew else [chain]
+    return joined
+
+
+def _runs_into(chain: list[Word], head: Word) -> bool:
+    last, size = chain[-1], head.style.size
+    if head.x0 - last.x1 > WIDEST_CHANCE_SPACE * size or not level_with(last, head):
+        return False
+    # Text printed over other text stays apart from it; text that fills a gap in a line belongs there.
+    return all(min(word.x1, head.x1) - max(word.x0, head.x0) < 0.5 * size for word in chain)
+
+
+def rows(lines: Iterable[Line]) -> list[list[Line]]:
+    """Lines that share a baseline, from the top down and from left to right."""
+    found: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.baseline):
+        if found and line.baseline - found[-1][0].baseline < 0.42 * max(line.size, found[-1][0].size):
+            found[-1].append(line)
+        else:
+            found.append([line])
+    return [sorted(row, key=lambda line: line.x0) for row in found]
+
+
+def merged(lines: Iterable[Line]) -> Line:
+    return Line(sorted((word for line in lines for word in line.words), key=lambda word: word.x0))

@@ -1,0 +1,20 @@
+"""Kinds of characters and words that layout treats in their own way."""
+
+import re
+
+CJK = re.compile("[\u2e80-\u30ff\u31f0-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef]")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+# Symbol fonts put their bullets in the private-use area.
+BULLETS = "•●○◦▪▫■□◆◇❖➢➤►▶▸‣⁃·∙✓✔➔\ue000-\uf8ff"
+BULLET = re.compile(f"[{BULLETS}]")
+ENUMERATOR = re.compile(r"\(?(\d{1,3}|[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5})[.)]|\[\d{1,3}\]")
+MARKER = re.compile(rf"[-–—*o§\ufffd{BULLETS}]|{ENUMERATOR.pattern}")
+SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*\.?|[A-Z](?:\.\d{1,2})+\.?|[IVX]{1,5}\.|[A-Z]\.)(?=\s|$)")
+NUMBER = re.compile(r"[-–−+±<>≤≥~(\[$€£¥ ]*\.?\d[-–−+±\d.,%()\[\]*/:$€£ ¹²³⁰-⁹]*[a-zA-Z†‡]?|[-–—]+|[nN]\.?/?[aA]\.?")
+LEADER = re.compile(r"[.…·]{4,}|…{2,}|[-_=]{6,}")
+CAPTION = re.compile(
+    r"(table|figure|fig\.|tab\.|exhibit|chart|diagram|graph|tabelle|abbildung|tableau|tabla|figura|tabella|[图表図])"
+    r"\s*([A-Z]{0,3}[-.]?\d|[IVX]+\b|[A-Z]\b[.:]|:)",
+    re.I,
+)
+NOTE = re.compile(r"(sources?|notes?|quelle|fuente)\s*[:.]", re.I)

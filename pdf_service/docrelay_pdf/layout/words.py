@@ -1,0 +1,153 @@
+"""Turns a page into sheets: its words and drawings, upright."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from itertools import groupby
+from statistics import median
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from docrelay_pdf.characters import View, well_formed
+from docrelay_pdf.geometry import Box, Frame, union, x_overlap, y_overlap
+from docrelay_pdf.layout.drawings import drawings, mirror_image
+from docrelay_pdf.layout.glyphs import GlyphReader, Run
+from docrelay_pdf.layout.model import ASCENT, DESCENT, Drawings, Sheet, Style, Word
+from docrelay_pdf.layout.scripts import CJK, RIGHT_TO_LEFT
+from docrelay_pdf.ocr import OcrWord
+
+# Less text than this in a second direction is labels: axis titles, turned column heads, a stamp in the margin.
+LEAST_LETTERS_FOR_A_SHEET = 400
+DOWNWARDS = 3
+PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
+# A letter's usual advance, and the bounds outside which its font's stated size cannot be true, in font sizes.
+USUAL_ADVANCE, TRUE_ADVANCES = 0.5, (0.15, 2.0)
+
+
+def sheets(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, text: str) -> list[Sheet]:
+    """One for each direction that much of the text runs in, the main one first. There is always one."""
+    runs = _with_true_sizes(list(GlyphReader(text_page.raw, text).runs()))
+    letters = Counter[int]()
+    directions = _directions(runs)
+    for run, direction in zip(runs, directions, strict=True):
+        letters[direction] += 0 if run.pen.slanted else len(run.text)
+    rotation = pdfium.FPDFPage_GetRotation(page)
+    ranked = [direction for direction, _ in letters.most_common()] or [rotation]
+    views = {
+        direction: View(page, direction - rotation)
+        for direction in ranked
+        if direction == ranked[0] or letters[direction] >= LEAST_LETTERS_FOR_A_SHEET
+    }
+    words: dict[int, list[Word]] = {direction: [] for direction in views}
+    for order, (run, direction) in enumerate(zip(runs, directions, strict=True)):
+        if direction in views and not run.pen.slanted:
+            words[direction].append(_word(run, order, views[direction], direction != run.pen.direction))
+        else:
+            _add_askew(words[ranked[0]], run, order, views[ranked[0]])
+    return [
+        _facing_right(Sheet(view.frame, _once_each(words[direction]), drawings(page, view)))
+        for direction, view in views.items()
+    ]
+
+
+def recognised_sheet(found: list[OcrWord], frame: Frame, lines: Drawings) -> Sheet:
+    words: list[Word] = []
+    for _, same in groupby(found, lambda word: word.line[:2]):
+        rows = [list(row) for _, row in groupby(same, lambda word: word.line)]
+        # Ink is all that OCR measures, so a paragraph's lines get one size: that of their tall words.
+        size = round(median(max(word.bottom - word.top for word in row) for row in rows))
+        for row in rows:
+            middle = median((word.top + word.bottom) / 2 for word in row)
+            for word in row:
+                box = (word.x0, middle - size / 2, word.x1, middle + size / 2)
+                words.append(Word(word.text, *box, Style(max(size, 1)), len(words)))
+    return _facing_right(Sheet(frame, words, lines, recognised=True))
+
+
+def _directions(runs: list[Run]) -> list[int]:
+    """A lone letter shows no direction, so on a page of vertical writing it goes with the rest."""
+    across = sum(len(run.text) for run in runs if len(run.text) > 1 and not run.downwards and CJK.match(run.text))
+    vertical = sum(len(run.text) for run in runs if run.downwards) > across
+    return [
+        DOWNWARDS if run.downwards or (vertical and len(run.text) == 1 and not run.pen.direction) else run.pen.direction
+        for run in runs
+    ]
+
+
+def _with_true_sizes(runs: list[Run]) -> list[Run]:
+    """Bitmap fonts are drawn at a size of 1, or 0.1, whatever their glyphs measure."""
+    advances = defaultdict(list)
+    for run in runs:
+        if run.text.isalnum() and not run.downwards:
+            along = run.pen.direction % 2
+            advances[run.pen.style].append((run.edges[along + 2] - run.edges[along]) / len(run.text))
+    true = {
+        style: style._replace(size=max(round(advance / USUAL_ADVANCE), 1))
+        for style, values in advances.items()
+        if not TRUE_ADVANCES[0] < (advance := median(values)) / style.size < TRUE_ADVANCES[1] and advance
+    }
+    if not true:
+        return runs
+    return [run._replace(pen=run.pen._replace(style=true.get(run.pen.style, run.pen.style))) for run in runs]
+
+
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text
+    return PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), well_formed(text))
+
+
+def _word(run: Run, order: int, view: View, vertical: bool) -> Word:
+    box, pen = view.box(*run.edges), run.pen
+    baseline = box.top + ASCENT * pen.style.size if vertical else view.box(*run.origin, *run.origin).top
+    top, bottom = baseline - ASCENT * pen.style.size, baseline + DESCENT * pen.style.size
+    return Word(_plain(run.text), box.x0, top, box.x1, bottom, pen.style, order, run.spaced, False, pen.mark, pen.inkless)
+
+
+def _add_askew(words: list[Word], run: Run, order: int, view: View) -> None:
+    box, last = view.box(*run.edges), words[-1] if words else None
+    if last and last.askew and last.style == run.pen.style and _continues(last, box, run.pen.slanted):
+        last.text += " " * last.spaced + _plain(run.text)
+        last.x0, last.top, last.x1, last.bottom = union([last, box])
+        last.spaced = run.spaced or not run.pen.slanted
+    else:
+        spaced = run.spaced or not run.pen.slanted
+        words.append(Word(_plain(run.text), *box, run.pen.style, order, spaced, True, run.pen.mark, run.pen.inkless))
+
+
+def _continues(label: Word, box: Box, slanted: bool) -> bool:
+    near, far = sorted((x_overlap(label, box), y_overlap(label, box)), reverse=True)
+    if slanted:
+        return -label.style.size < far and near < 1.5 * label.style.size
+    return near > 0 and -label.style.size < far < 0.3 * label.style.size and x_overlap(label, box) > 0
+
+
+def _once_each(words: list[Word]) -> list[Word]:
+    """Text printed twice in almost the same place is one bold word."""
+    seen: dict[tuple[str, int], list[Word]] = defaultdict(list)
+    kept = []
+    for word in words:
+        reach = min(0.15 * word.style.size, 0.4 * (word.x1 - word.x0))
+        band = int(word.top // 8)
+        nearby = (other for step in (0, -1, 1) for other in seen.get((word.text, band + step), ()))
+        twin = next((o for o in nearby if abs(o.x0 - word.x0) <= reach and abs(o.top - word.top) <= reach), None)
+        if twin:
+            twin.style = twin.style._replace(bold=twin.style.bold or twin.inkless == word.inkless)
+            twin.inkless = twin.inkless and word.inkless
+        else:
+            seen[word.text, band].append(word)
+            word.order = len(kept)
+            kept.append(word)
+    return kept
+
+
+def _facing_right(sheet: Sheet) -> Sheet:
+    text = "".join(word.text for word in sheet.words)
+    leftward = len(RIGHT_TO_LEFT.findall(text))
+    if leftward and 2 * leftward > sum(map(str.isalpha, text)):
+        width = sheet.frame.width
+        for word in sheet.words:
+            word.x0, word.x1 = width - word.x1, width - word.x0
+        sheet.drawings, sheet.mirrored = mirror_image(sheet.drawings, width), True
+    return sheet

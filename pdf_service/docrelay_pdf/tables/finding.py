@@ -1,0 +1,84 @@
+"""Finds the tables of a sheet: in grids, between horizontal rules, and in aligned text."""
+
+from collections.abc import Iterator
+
+from docrelay_pdf.geometry import Box, holds
+from docrelay_pdf.layout.lines import phrases as phrases_of
+from docrelay_pdf.layout.lines import rows
+from docrelay_pdf.layout.model import Line, Sheet, Table
+from docrelay_pdf.layout.scripts import CAPTION, NOTE
+from docrelay_pdf.layout.wording import Speller
+from docrelay_pdf.tables import aligned, plausibility, ruled
+from docrelay_pdf.tables.columns import plain
+from docrelay_pdf.tables.structure import table_in
+
+
+class TableFinder:
+    """After `find`, `phrases` holds the text that is in no table, and `charts` the grids that are not tables."""
+
+    def __init__(self, sheet: Sheet, speller: Speller) -> None:
+        self._sheet, self._speller = sheet, speller
+        self.phrases = phrases_of(sheet.words)
+        self.charts: list[Box] = []
+
+    def find(self) -> list[Table]:
+        return [*self._in_grids(), *self._between_rules(), *self._in_aligned_text()]
+
+    def _in_grids(self) -> Iterator[Table]:
+        self._taken: list[Box] = []
+        for box in ruled.grids(self._sheet.drawings):
+            table = self._table(self._without_captions(box))
+            if plausibility.is_chart(box, table, self._sheet.drawings):
+                self.charts.append(box)
+            elif table and plausibility.fills_a_grid(table, self._sheet):
+                yield self._take(table)
+
+    def _between_rules(self) -> Iterator[Table]:
+        for stack in ruled.stacks(self._sheet.drawings.horizontal, self._taken + self.charts):
+            for box in ruled.tabular_stretches(stack, self.phrases, self._taken):
+                table = self._table(self._without_captions(aligned.with_header(box, self.phrases, ruled=True)))
+                if table and plausibility.fits_its_rules(table) and not self._is_chart(table):
+                    yield self._take(table)
+
+    def _in_aligned_text(self) -> Iterator[Table]:
+        for box in aligned.candidates(self.phrases, self._taken):
+            table = self._table(box)
+            if table and plausibility.stands_without_rules(table) and not self._is_chart(table):
+                yield self._take(table)
+
+    def _is_chart(self, table: Table) -> bool:
+        box = Box(table.x0, table.top, table.x1, table.bottom)
+        over_a_chart = any(holds(box, chart) or holds(chart, box) for chart in self.charts)
+        return over_a_chart or plausibility.is_chart(box, table, self._sheet.drawings)
+
+    def _within(self, box: Box) -> list[Line]:
+        return [phrase for phrase in self.phrases if holds(box, phrase)]
+
+    def _table(self, box: Box) -> Table | None:
+        inside = self._within(box)
+        return table_in(box, inside, self._sheet.drawings, self._speller) if len(inside) > 1 else None
+
+    def _take(self, table: Table) -> Table:
+        words = set(table.words)
+        self.phrases = [phrase for phrase in self.phrases if phrase.words[0] not in words]
+        self._taken.append(Box(table.x0, table.top, table.x1, table.bottom))
+        return table
+
+    def _without_captions(self, box: Box) -> Box:
+        """A frame often holds a table's title and notes as well."""
+        lines = rows(self._within(box))
+        across = [
+            rule.at
+            for rule in self._sheet.drawings.horizontal
+            if box.top + 3 < rule.at < box.bottom - 3 and min(rule.end, box.x1) - max(rule.start, box.x0) > 0.6 * (box.x1 - box.x0)
+        ]
+        if not lines or not across:
+            return box
+        if CAPTION.match(plain(lines[0][0])) or CAPTION.match(" ".join(map(plain, lines[0]))):
+            below = min((at for at in across if at > lines[0][0].baseline), default=box.top)
+            if all(len(line) <= 2 for line in lines if line[0].baseline < below):
+                box = box._replace(top=below)
+        last = [line for line in lines if line[0].baseline > across[-1]]
+        if last and all(len(line) <= 2 for line in last) and any(NOTE.match(plain(line[0])) for line in last):
+            box = box._replace(bottom=across[-1])
+        return box

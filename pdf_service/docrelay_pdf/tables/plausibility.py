@@ -1,0 +1,102 @@
+"""Tells tables from what only looks like one: charts, lists, contents pages, formulas and columns of prose."""
+
+import re
+from itertools import pairwise
+from statistics import median
+
+from docrelay_pdf.geometry import Box, area, holds
+from docrelay_pdf.layout.model import Drawings, Sheet, Table
+from docrelay_pdf.layout.scripts import MARKER, NUMBER, SECTION_NUMBER
+
+PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]+")
+MATHS = re.compile("[=∑∫∂√≈≤≥∈\ufffd]")
+
+
+def _filled_share(table: Table) -> float:
+    return sum(bool(cell.text) for cell in table.cells) / len(table.cells)
+
+
+def _column(table: Table, index: int) -> list[str]:
+    return [cell.text for cell in table.cells if cell.column == index and cell.text]
+
+
+def _full_rows(table: Table) -> int:
+    filled = [cell.row for cell in table.cells if cell.text]
+    return len({row for row, following in pairwise(filled) if row == following})
+
+
+def is_chart(box: Box, table: Table | None, drawings: Drawings) -> bool:
+    """Plotted lines, slices and bars cut across cells, or leave most of them empty."""
+    sparse = table is None or _filled_share(table) < 0.5
+    curves = [curve for curve in drawings.curves if holds(box, curve) and area(curve) < 0.9 * area(box)]
+    large = [curve for curve in curves if curve.x1 - curve.x0 > 25 and curve.bottom - curve.top > 25]
+    if sparse and (large or len(curves) > 8):
+        return True
+    if table is None:
+        return True
+    bars = [shade for shade in drawings.shades if holds(box, shade) and area(shade) > 60]
+    bare = [bar for bar in bars[:200] if not any(holds(bar, word) for word in table.words)]
+    lengths = max(len({round(bar.x1 - bar.x0) for bar in bare}), len({round(bar.bottom - bar.top) for bar in bare}))
+    return lengths >= 3 and (sparse or (lengths >= 4 and _filled_share(table) < 0.7 and len(bare) > 0.6 * len(bars)))
+
+
+def fills_a_grid(table: Table, sheet: Sheet) -> bool:
+    if table.row_count < 2:
+        return False
+    if table.column_count == 1:
+        return table.row_count > 3 and _filled_share(table) > 0.8 and all(len(c.text) < 200 for c in table.cells)
+    # Rules that part a page's columns and stories make a grid too.
+    fills_the_page = area(table) > 0.6 * sheet.frame.width * sheet.frame.height
+    if fills_the_page and sum(bool(cell.text) for cell in table.cells) <= 6:
+        return False
+    headed = all(cell.text for cell in table.cells if cell.row == 0 and cell.column)
+    return _full_rows(table) >= 1 and (headed or (_full_rows(table) >= 2 and _filled_share(table) > 0.25))
+
+
+def fits_its_rules(table: Table) -> bool:
+    if table.column_count < 2 or _full_rows(table) < 2 or _filled_share(table) < 0.35:
+        return False
+    return not (_is_contents(table) or _is_list(table) or _is_formula(table) or _is_prose(table))
+
+
+def stands_without_rules(table: Table) -> bool:
+    if not fits_its_rules(table) or _full_rows(table) < 3 or _filled_share(table) < 0.55:
+        return False
+    texts = [cell.text for cell in table.cells if cell.text]
+    if sum(cell.columns > 1 for cell in table.cells) > 0.25 * len(texts):
+        return False
+    if table.column_count > 2:
+        return True
+    values = _column(table, 1)
+    numbers = sum(bool(NUMBER.fullmatch(text)) for text in values)
+    short = median(len(text.split()) for text in texts) <= 4
+    return numbers >= 0.6 * len(values) or (short and _full_rows(table) >= 4)
+
+
+def _is_contents(table: Table) -> bool:
+    last = _column(table, table.column_count - 1)
+    pages = [int(text) for text in last if text.isdecimal() and len(text) < 5]
+    if table.column_count > 3 or len(pages) < 3 or sum(bool(PAGE_NUMBER.fullmatch(t)) for t in last) < 0.9 * len(last):
+        return False
+    titles = _column(table, table.column_count - 2)
+    rising = sum(one <= other for one, other in pairwise(pages)) >= 0.9 * (len(pages) - 1)
+    return rising and 2 * sum(bool(NUMBER.fullmatch(text)) for text in titles) < len(titles)
+
+
+def _is_list(table: Table) -> bool:
+    first = _column(table, 0)
+    markers = sum(bool(MARKER.fullmatch(text) or SECTION_NUMBER.fullmatch(text) or (text.isdecimal() and len(text) < 4)) for text in first)
+    values = _column(table, 1)
+    worded = 2 * sum(bool(NUMBER.fullmatch(text)) for text in values) < len(values)
+    return table.column_count == 2 and markers >= 0.9 * len(first) and worded
+
+
+def _is_formula(table: Table) -> bool:
+    texts = [cell.text for cell in table.cells if cell.text]
+    return sum(bool(MATHS.search(text)) for text in texts) > 0.25 * len(texts)
+
+
+def _is_prose(table: Table) -> bool:
+    """Every column is running text."""
+    columns = [_column(table, index) for index in range(table.column_count)]
+    return all(texts and sum(len(text.split()) for text in texts) / len(texts) > 8 for texts in columns)

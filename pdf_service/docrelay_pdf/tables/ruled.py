@@ -1,0 +1,111 @@
+"""Places where rules suggest a table."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from docrelay_pdf.geometry import Box, area, holds, union, x_overlap, y_overlap
+from docrelay_pdf.layout.lines import rows
+from docrelay_pdf.layout.model import Drawings, Line, Rule
+from docrelay_pdf.layout.scripts import CAPTION, NOTE
+from docrelay_pdf.tables.columns import pieces, plain
+
+# In points.
+TOUCHING, SAME_END, SHORTEST_TABLE_RULE, TALLEST_EMPTY_BAND = 3.0, 6.0, 60.0, 30.0
+
+
+def grids(drawings: Drawings) -> list[Box]:
+    """Each set of crossing rules that is more than a plain frame, smallest first."""
+    horizontal, vertical = drawings.horizontal, drawings.vertical
+    leaders = list(range(len(horizontal) + len(vertical)))
+
+    def leader(index: int) -> int:
+        while leaders[index] != index:
+            leaders[index] = index = leaders[leaders[index]]
+        return index
+
+    heights = [rule.at for rule in horizontal]
+    for number, upright in enumerate(vertical, len(horizontal)):
+        for index in range(bisect(heights, upright.start - TOUCHING), bisect(heights, upright.end + TOUCHING)):
+            if horizontal[index].start - TOUCHING <= upright.at <= horizontal[index].end + TOUCHING:
+                leaders[leader(index)] = leader(number)
+    groups: dict[int, tuple[list[Rule], list[Rule]]] = defaultdict(lambda: ([], []))
+    for index, rule in enumerate(horizontal + vertical):
+        groups[leader(index)][index >= len(horizontal)].append(rule)
+    found = []
+    for across, down in groups.values():
+        if across and down:
+            box = union([Box(r.start, r.at, r.end, r.at) for r in across] + [Box(r.at, r.start, r.at, r.end) for r in down])
+            divided = any(box.x0 + SAME_END < rule.at < box.x1 - SAME_END for rule in down)
+            if divided or len({rule.at for rule in across if rule.drawn}) > 3:
+                found.append(box)
+    return sorted(_stacked(found), key=area)
+
+
+def _stacked(boxes: list[Box]) -> list[Box]:
+    """Rows that are shaded or boxed one by one, with a little space between them, are one grid."""
+    joined: list[Box] = []
+    for box in sorted(boxes, key=lambda box: box.top):
+        for index, above in enumerate(joined):
+            same_width = abs(above.x0 - box.x0) < SAME_END and abs(above.x1 - box.x1) < SAME_END
+            if same_width and -TOUCHING < box.top - above.bottom < SAME_END:
+                joined[index] = union([above, box])
+                break
+        else:
+            joined.append(box)
+    return joined
+
+
+def stacks(horizontal: list[Rule], taken: list[Box]) -> list[list[Rule]]:
+    """Horizontal rules of one width, one above another. The widest come first."""
+    found: list[list[Rule]] = []
+    for rule in horizontal:
+        line = Box(rule.start, rule.at, rule.end, rule.at)
+        if rule.end - rule.start < SHORTEST_TABLE_RULE or any(holds(box, line, TOUCHING) for box in taken):
+            continue
+        same = (s for s in found if abs(s[0].start - rule.start) < SAME_END and abs(s[0].end - rule.end) < SAME_END)
+        if stack := next(same, None):
+            stack.append(rule)
+        else:
+            found.append([rule])
+    return sorted((stack for stack in found if len(stack) > 1), key=lambda stack: stack[0].start - stack[0].end)
+
+
+def tabular_stretches(stack: list[Rule], phrases: list[Line], taken: list[Box]) -> Iterator[Box]:
+    """The runs of bands between a stack's rules that hold columns, and not captions or prose."""
+    x0, x1 = min(rule.start for rule in stack), max(rule.end for rule in stack)
+    run: list[tuple[Box, bool]] = []
+    for upper, lower in pairwise(stack):
+        band = Box(x0, upper.at, x1, lower.at)
+        inside = [p for p in phrases if band.top < (p.top + p.bottom) / 2 < band.bottom and x_overlap(band, p) > 0]
+        lines = rows(pieces(inside, []))
+        blocked = any(x_overlap(band, box) > 0 and y_overlap(band, box) > TOUCHING for box in taken)
+        if blocked or _interrupts(band, lines):
+            yield from _trimmed(run)
+            run = []
+        else:
+            run.append((band, any(len(line) > 1 for line in lines)))
+    yield from _trimmed(run)
+
+
+def _trimmed(run: list[tuple[Box, bool]]) -> Iterator[Box]:
+    if any(in_columns for _, in_columns in run):
+        while not run[-1][1]:
+            run.pop()
+        yield union(band for band, _ in run)
+
+
+def _interrupts(band: Box, lines: list[list[Line]]) -> bool:
+    if not lines:
+        return band.bottom - band.top > TALLEST_EMPTY_BAND
+    size, width = lines[0][0].size, band.x1 - band.x0
+    if any(line[0].x0 < band.x0 - 2 * size or line[-1].x1 > band.x1 + 2 * size for line in lines):
+        return True
+    if any(CAPTION.match(plain(line[0])) or NOTE.match(plain(line[0])) for line in lines if len(line) <= 2):
+        return True
+    prose = sum(len(line) == 1 and line[0].x1 - line[0].x0 > 0.7 * width for line in lines)
+    in_columns = sum(len(line) > 1 for line in lines)
+    heights = [band.top, *(line[0].baseline for line in lines), band.bottom]
+    hollow = max(lower - upper for upper, lower in pairwise(heights)) > 7 * size
+    return hollow or (prose >= 2 and 4 * prose > in_columns) or (not in_columns and len(lines) > 2)

@@ -1,0 +1,223 @@
+"""Works out the cells of a table whose place is known, from its rules and its white space together."""
+
+from bisect import bisect
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from docrelay_pdf.geometry import Box, union
+from docrelay_pdf.layout.lines import merged
+from docrelay_pdf.layout.lines import rows as level_rows
+from docrelay_pdf.layout.model import Cell, Drawings, Line, Rule, Table
+from docrelay_pdf.layout.wording import Speller
+from docrelay_pdf.tables import columns
+from docrelay_pdf.tables.rows import columns_of, split_bands, text_lines
+
+LOWEST_EMPTY_ROW = 9
+# Rules this close to an edge draw that edge, as the two strokes of a double rule do.
+RULE_REACH = 4.0
+MOST_CELLS = 40_000
+
+
+@dataclass
+class _Row:
+    top: float
+    bottom: float
+    pieces: list[Line]
+    ruled_above: bool
+
+
+@dataclass
+class _Area:
+    row: int
+    first: int
+    last: int
+    pieces: list[Line] = field(default_factory=list)
+    rows: int = 1
+
+
+def table_in(box: Box, phrases: list[Line], drawings: Drawings, speller: Speller) -> Table | None:
+    vertical = [
+        rule
+        for rule in drawings.vertical
+        if box.x0 - 2 <= rule.at <= box.x1 + 2 and min(rule.end, box.bottom) - max(rule.start, box.top) > 5
+    ]
+    pieces = columns.pieces(phrases, vertical)
+    if not pieces:
+        return None
+    vertical = [rule for rule in vertical if not _strikes_text(rule, pieces)]
+    centres = [(piece.x0 + piece.x1) / 2 for piece in pieces]
+    positions = [rule.at for rule in vertical]
+    ruled = columns.ruled_edges(box.x0, box.x1, positions, centres, columns.NARROWEST_EMPTY_COLUMN)
+    edges = sorted(ruled + columns.gutters(level_rows(pieces), ruled))
+    horizontal = _row_rules(box, drawings.horizontal, pieces, edges)
+    rows, header = _rows(box, pieces, horizontal, edges)
+    if len(rows) * (len(edges) + 1) > MOST_CELLS:
+        return None
+    grid = _Grid(box, edges, set(ruled), rows, header, horizontal, vertical)
+    cells = [
+        Cell(area.row, area.first, area.rows, area.last - area.first + 1, _text(area.pieces, speller))
+        for area in grid.areas()
+    ]
+    return Table(*box, cells, edges, [word for phrase in phrases for word in phrase.words])
+
+
+def _text(pieces: list[Line], speller: Speller) -> str:
+    return speller.lines(merged(row) if len(row) > 1 else row[0] for row in level_rows(pieces))
+
+
+def _strikes_text(rule: Rule, pieces: list[Line]) -> bool:
+    """Such a rule is hidden, or the edge of a highlight."""
+    beside = [piece for piece in pieces if rule.start < piece.baseline - 0.3 * piece.size < rule.end]
+    struck = sum(piece.x0 + 3 < rule.at < piece.x1 - 3 for piece in beside)
+    return 2 * struck > len({round(piece.baseline) for piece in beside})
+
+
+def _row_rules(box: Box, rules: list[Rule], pieces: list[Line], edges: list[float]) -> list[Rule]:
+    def underlines(rule: Rule) -> bool:
+        return any(
+            -0.5 < rule.at - piece.baseline < 0.25 * piece.size and piece.x0 - 1.5 < rule.start and rule.end < piece.x1 + 4
+            for piece in pieces
+        )
+
+    narrowest = min(right - left for left, right in pairwise([box.x0, *edges, box.x1]))
+    return [
+        rule
+        for rule in rules
+        if box.top - 2 <= rule.at <= box.bottom + 2
+        and min(rule.end, box.x1) - max(rule.start, box.x0) > 0.6 * narrowest
+        and (rule.end - rule.start > 0.9 * (box.x1 - box.x0) or not underlines(rule))
+    ]
+
+
+def _rows(box: Box, pieces: list[Line], horizontal: list[Rule], edges: list[float]) -> tuple[list[_Row], int]:
+    middles = [(piece.top + piece.bottom) / 2 for piece in pieces]
+    cuts = columns.ruled_edges(box.top, box.bottom, [rule.at for rule in horizontal], middles, LOWEST_EMPTY_ROW)
+    bands: list[list[Line]] = [[] for _ in range(len(cuts) + 1)]
+    for piece, middle in zip(pieces, middles, strict=True):
+        bands[bisect(cuts, middle)].append(piece)
+    split, header = split_bands([text_lines(band, edges) for band in bands], edges)
+    rows = []
+    for (top, bottom), band in zip(pairwise([box.top, *cuts, box.bottom]), split, strict=True):
+        contents = [[piece for line in row for piece in line.pieces] for row in band]
+        between = [(union(upper).bottom + union(lower).top) / 2 for upper, lower in pairwise(contents)]
+        extents = pairwise([top, *between, bottom])
+        rows += [_Row(*extent, row, not n) for n, (extent, row) in enumerate(zip(extents, contents, strict=True))]
+    return rows, header
+
+
+def _covered(rules: list[Rule], at: float, start: float, end: float) -> bool:
+    near = rules[bisect(rules, (at - RULE_REACH,)) : bisect(rules, (at + LOWEST_EMPTY_ROW,))]
+    return sum(max(min(rule.end, end) - max(rule.start, start), 0) for rule in near) > 0.45 * (end - start)
+
+
+@dataclass
+class _Grid:
+    box: Box
+    edges: list[float]
+    ruled: set[float]
+    rows: list[_Row]
+    header: int
+    horizontal: list[Rule]
+    vertical: list[Rule]
+
+    def __post_init__(self) -> None:
+        self._sides = [self.box.x0, *self.edges, self.box.x1]
+        self._walls = [
+            [edge in self.ruled and _covered(self.vertical, edge, row.top, row.bottom) for edge in self.edges]
+            for row in self.rows
+        ]
+        # Where an edge is ruled in most rows, a break in it means a merged cell.
+        self._mostly_ruled = [2 * sum(walls) >= len(self.rows) for walls in zip(*self._walls, strict=True)]
+
+    def areas(self) -> list[_Area]:
+        done: list[_Area] = []
+        chains: dict[tuple[int, int], list[_Area]] = {}
+        for index in range(len(self.rows)):
+            going_on = {}
+            for area in self._across(index):
+                key = (area.first, area.last)
+                going_on[key] = [*chains.pop(key), area] if key in chains and self._open_above(area) else [area]
+            done += [area for chain in chains.values() for area in self._down(chain)]
+            chains = going_on
+        done += [area for chain in chains.values() for area in self._down(chain)]
+        return sorted(done, key=lambda area: (area.row, area.first))
+
+    def _across(self, index: int) -> list[_Area]:
+        walls, joins = self._walls[index], [False] * len(self.edges)
+        held = defaultdict(list)
+        for piece in self.rows[index].pieces:
+            first, last = columns_of(piece, self.edges)
+            if any(walls[first:last]):
+                first = last = bisect(self.edges, (piece.x0 + piece.x1) / 2)
+            first, last = self._under_short_rule(index, piece) or (first, last)
+            joins[first:last] = [True] * (last - first)
+            held[first].append(piece)
+        start = 0
+        for end in range(len(self.edges) + 1):
+            if end < len(self.edges) and not walls[end] and (joins[end] or self._mostly_ruled[end] or self._boxed(index, end)):
+                continue
+            texts = {self._start_of(column, joins) for column in range(start, end + 1) if held[column]}
+            if len(texts) == 1 or (not texts and any(walls)):
+                joins[start:end] = [True] * (end - start)
+            start = end + 1
+        areas: list[_Area] = []
+        for column in range(len(self.edges) + 1):
+            if not (column and joins[column - 1]):
+                areas.append(_Area(index, column, column))
+            areas[-1].last = column
+            areas[-1].pieces += held[column]
+        return areas
+
+    def _boxed(self, index: int, edge: int) -> bool:
+        """In a ruled header, a heading takes all the room between its two rules."""
+        return index < self.header - 1 and any(self._walls[index][: edge + 1])
+
+    @staticmethod
+    def _start_of(column: int, joins: list[bool]) -> int:
+        while column and joins[column - 1]:
+            column -= 1
+        return column
+
+    def _under_short_rule(self, index: int, piece: Line) -> tuple[int, int] | None:
+        """The columns of a heading that a short rule groups, as in tables with no vertical rules."""
+        row = self.rows[index]
+        if index >= self.header - 1 or any(self._walls[index]):
+            return None
+        for rule in self.horizontal:
+            over = [other for other in row.pieces if rule.start < (other.x0 + other.x1) / 2 < rule.end]
+            alone = piece in over and all(other.x0 < piece.x1 and piece.x0 < other.x1 for other in over)
+            if abs(rule.at - row.bottom) < RULE_REACH and alone and rule.start > self._sides[0] + RULE_REACH:
+                below = [p for p in self.rows[index + 1].pieces if rule.start < (p.x0 + p.x1) / 2 < rule.end]
+                extents = [column for p in (piece, *below) for column in columns_of(p, self.edges)]
+                return min(extents), max(extents)
+        return None
+
+    def _open_above(self, area: _Area) -> bool:
+        row = self.rows[area.row]
+        if not row.ruled_above:
+            return area.row < self.header
+        return not _covered(self.horizontal, row.top, self._sides[area.first], self._sides[area.last + 1])
+
+    def _down(self, chain: list[_Area]) -> list[_Area]:
+        """Areas with no rule between them are one cell, unless each has an entry of its own."""
+        filled = [area for area in chain if area.pieces]
+        in_header = chain[-1].row < self.header
+        if len(chain) == 1 or not (in_header or any(self._walls[chain[0].row]) or self._is_stub(chain)):
+            return chain
+        if len(filled) > 1 and not in_header and not self._is_one_text(filled, len(chain)):
+            return chain
+        pieces = [piece for area in chain for piece in area.pieces]
+        return [_Area(chain[0].row, chain[0].first, chain[0].last, pieces, len(chain))]
+
+    def _is_stub(self, chain: list[_Area]) -> bool:
+        """Rules under figures alone mark sums, and merge nothing."""
+        return not any(columns.is_number(p) for area in chain for p in self.rows[area.row].pieces)
+
+    def _is_one_text(self, filled: list[_Area], height: int) -> bool:
+        if any(all(map(columns.is_number, area.pieces)) for area in filled):
+            return False
+        boxes = [union(area.pieces) for area in filled]
+        size = filled[0].pieces[0].size
+        close = all(lower.top - upper.bottom < 0.6 * size for upper, lower in pairwise(boxes))
+        return close and (len(filled) < height or height <= 3)
