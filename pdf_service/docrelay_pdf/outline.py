@@ -1,19 +1,48 @@
 """A PDF's bookmarks."""
 
 import ctypes
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from docrelay.v1 import pdf_pb2 as pb
+from docrelay_pdf.characters import pdfium_string
 from docrelay_pdf.opening import open_pdf
 from docrelay_runtime.cache import Source
+
+
+class Destination(NamedTuple):
+    page: int
+    height: float | None  # in PDF coordinates
+    title: str
 
 
 def outline(source: Source) -> pb.OutlinePdfResponse:
     """Every bookmark, without its index, which depends on the depth asked for."""
     document, found = open_pdf(source), pb.OutlinePdfResponse()
+    for bookmark, depth in _walk(document):
+        if bookmark:
+            page = _page(document, pdfium.FPDFBookmark_GetDest(document, bookmark))
+            found.entries.add(depth=depth, title=_title(bookmark), page=page)
+        elif not found.warnings:
+            found.warnings.add(code="OUTLINE_LOOPS", message="The bookmarks loop back; each is listed once.")
+    return found
+
+
+def destinations(source: Source) -> list[Destination]:
+    """The bookmarks that lead to a page, in page order."""
+    document, found = open_pdf(source), []
+    for bookmark, _ in _walk(document):
+        target = bookmark and pdfium.FPDFBookmark_GetDest(document, bookmark)
+        if page := _page(document, target):
+            found.append(Destination(page, _height(target), _title(bookmark)))
+    return sorted(found, key=lambda destination: destination.page)
+
+
+def _walk(document: pypdfium2.PdfDocument) -> Iterator[tuple[Any, int]]:
+    """Each bookmark with its depth, and None where they loop back."""
     seen: set[int] = set()
     pending = [(pdfium.FPDFBookmark_GetFirstChild(document, None), 1)]
     while pending:
@@ -21,22 +50,25 @@ def outline(source: Source) -> pb.OutlinePdfResponse:
         if not bookmark:
             continue
         if (address := ctypes.addressof(bookmark.contents)) in seen:
-            found.warnings.add(code="OUTLINE_LOOPS", message="The bookmarks loop back; each is listed once.")
+            yield None, depth
             continue
         seen.add(address)
-        found.entries.add(depth=depth, title=_title(bookmark), page=_page(document, bookmark))
+        yield bookmark, depth
         pending.append((pdfium.FPDFBookmark_GetNextSibling(document, bookmark), depth))
         pending.append((pdfium.FPDFBookmark_GetFirstChild(document, bookmark), depth + 1))
-    return found
 
 
 def _title(bookmark: Any) -> str:
-    buffer = ctypes.create_string_buffer(size := pdfium.FPDFBookmark_GetTitle(bookmark, None, 0))
-    pdfium.FPDFBookmark_GetTitle(bookmark, buffer, size)
-    return buffer.raw.decode("utf-16-le", errors="replace").rstrip("\0").strip()
+    return pdfium_string(pdfium.FPDFBookmark_GetTitle, bookmark).strip()
 
 
-def _page(document: pypdfium2.PdfDocument, bookmark: Any) -> int | None:
-    destination = pdfium.FPDFBookmark_GetDest(document, bookmark)
-    position = pdfium.FPDFDest_GetDestPageIndex(document, destination) if destination else -1
+def _page(document: pypdfium2.PdfDocument, target: Any) -> int | None:
+    position = pdfium.FPDFDest_GetDestPageIndex(document, target) if target else -1
     return position + 1 if position >= 0 else None
+
+
+def _height(target: Any) -> float | None:
+    count, values = ctypes.c_ulong(), (ctypes.c_float * 4)()
+    view = pdfium.FPDFDest_GetView(target, count, values)
+    place = {pdfium.PDFDEST_VIEW_XYZ: 1, pdfium.PDFDEST_VIEW_FITH: 0, pdfium.PDFDEST_VIEW_FITBH: 0}.get(view)
+    return None if place is None else values[place] or None

@@ -8,6 +8,7 @@ import pypdfium2
 
 from docrelay.errors import DocrelayError
 from docrelay.v1 import pdf_pb2 as pb
+from docrelay_pdf.characters import LINE_END_HYPHEN, characters, well_formed
 from docrelay_pdf.opening import open_page, open_pdf
 from docrelay_pdf.rendering import is_blank
 from docrelay_runtime.cache import Source
@@ -19,8 +20,8 @@ MOST_UNDECODED_SHARE = 0.3
 
 def visible_text(page: pypdfium2.PdfPage) -> str:
     with closing(page.get_textpage()) as text_page:
-        text: str = text_page.get_text_bounded()
-    return text.replace("\r\n", "\n").replace("\ufffe", "-\n").replace("\x02", "-\n")
+        text = well_formed(characters(text_page).text)
+    return text.replace("\r\n", "\n").replace(LINE_END_HYPHEN, "-\n")
 
 
 def kind_of(page: pypdfium2.PdfPage, text: str) -> "pb.PageKind.ValueType":

@@ -1,60 +1,91 @@
-"""One page as text."""
+"""One page as text, with a warning for whatever could not be read."""
 
-import io
-import unicodedata
 from collections import Counter
-from contextlib import closing
+from collections.abc import Iterator, Sequence
 
-import pypdfium2
-from liteparse import LiteParse, ParseError
-
-from docrelay.errors import DocrelayError
 from docrelay.v1 import pdf_pb2 as pb
 from docrelay.v1.document_pb2 import Warning
-from docrelay_pdf.opening import open_page, open_pdf
+from docrelay_pdf import markdown
+from docrelay_pdf.labels import page_label
+from docrelay_pdf.layout.headings import Bookmark
+from docrelay_pdf.layout.levels import Survey, mark_headings
+from docrelay_pdf.layout.page import PageLayout, lay_out
+from docrelay_pdf.ocr import SURE_CONFIDENCE
+from docrelay_pdf.opening import open_page
 from docrelay_pdf.page_kind import kind_of, visible_text
 from docrelay_runtime.cache import Source
 
+ReadPage = tuple[pb.Page, list[Warning]]
+OTHER_WAYS = "Read it with ocr=true, or look at it with pdf_render_page"
 NO_TEXT = {
-    pb.PAGE_KIND_SCAN: ("PAGE_SCANNED", "is a picture with no text. Look at it with pdf_render_page"),
-    pb.PAGE_KIND_GARBLED: ("PAGE_GARBLED", "has text that cannot be decoded. Look at it with pdf_render_page"),
+    pb.PAGE_KIND_SCAN: ("PAGE_SCANNED", f"is a picture with no text. {OTHER_WAYS}"),
+    pb.PAGE_KIND_GARBLED: ("PAGE_GARBLED", f"has text that cannot be decoded. {OTHER_WAYS}"),
 }
-MOST_LOST_SHARE = 0.005
+MOST_FIGURES = 12
 
 
-def read_page(source: Source, number: int, as_lines: bool) -> tuple[pb.Page, list[Warning]]:
-    try:
-        with open_page(source, number) as page:
-            lines = visible_text(page)
-            kind = kind_of(page, lines)
-    except DocrelayError as error:
-        damaged = Warning(code="PAGE_UNREADABLE", message=error.message, page=number)
-        return pb.Page(page=number, kind=pb.PAGE_KIND_GARBLED), [damaged]
-    if kind in NO_TEXT:
-        code, problem = NO_TEXT[kind]
-        return pb.Page(page=number, kind=kind), [Warning(code=code, message=f"Page {number} {problem}.", page=number)]
-    if as_lines or kind == pb.PAGE_KIND_BLANK:
-        return pb.Page(page=number, kind=kind, text=lines.strip()), []
-    markdown, wanted = _markdown(source, number), _letters(lines)
-    if (wanted - _letters(markdown)).total() <= MOST_LOST_SHARE * wanted.total():
-        return pb.Page(page=number, kind=kind, text=markdown), []
-    message = f"Page {number} is given as lines, because its layout could not be worked out without losing text."
-    return pb.Page(page=number, kind=kind, text=lines), [Warning(code="LAYOUT_UNKNOWN", message=message, page=number)]
-
-
-def _markdown(source: Source, number: int) -> str:
-    sliced = io.BytesIO()
-    with closing(pypdfium2.PdfDocument.new()) as single:
-        single.import_pages(open_pdf(source), [number - 1])
-        single.save(sliced)
-    parser = LiteParse(
-        ocr_enabled=False, output_format="markdown", keep_headers_footers=True, quiet=True, image_mode="off"
+def read_page(
+    source: Source, number: int, as_lines: bool, language: str, bookmarks: Sequence[Bookmark], survey: Survey | None
+) -> ReadPage:
+    layout = lay_out(source, number, language)
+    comments = [markdown.comment_line(comment) for comment in layout.annotations.comments]
+    if as_lines:
+        text = "\n".join([*(line for part in layout.arrangements for line in markdown.as_lines(part)), *comments])
+    else:
+        mark_headings(layout, bookmarks, survey)
+        blocks = [block for part in layout.arrangements for block in markdown.as_markdown(part)]
+        text = "\n\n".join([*blocks, *map(markdown.escaped, comments)])
+    if _loses_letters(layout, text):
+        return read_page_plainly(source, number)
+    page = pb.Page(page=number, label=page_label(source, number), kind=layout.kind, text=text)
+    if layout.recognised:
+        page.recognised = True
+    page.figures.extend(
+        [part.sheet.region(box) for part in layout.arrangements[:1] for box in part.figures][:MOST_FIGURES]
     )
-    try:
-        return str(parser.parse(sliced.getvalue()).pages[0].markdown)
-    except ParseError:
-        return ""
+    return page, [_warning(number, *problem) for problem in _problems(layout)]
 
 
-def _letters(text: str) -> Counter[str]:
-    return Counter(filter(str.isalnum, unicodedata.normalize("NFKC", text)))
+def read_page_plainly(source: Source, number: int) -> ReadPage:
+    """The text as the file draws it, for a page whose layout defeats us."""
+    with open_page(source, number) as page:
+        text = visible_text(page)
+        kind = kind_of(page, text)
+    plain = ("LAYOUT_UNKNOWN", "is given as plain lines, without form values or comments: its layout is unclear")
+    read = pb.Page(page=number, label=page_label(source, number), kind=kind, text="" if kind in NO_TEXT else text)
+    return read, [_warning(number, *NO_TEXT.get(kind, plain))]
+
+
+def _warning(number: int, code: str, problem: str) -> Warning:
+    return Warning(code=code, message=f"Page {number} {problem}.", page=number)
+
+
+def _loses_letters(layout: PageLayout, text: str) -> bool:
+    drawn = Counter("".join(word.text for word in layout.words))
+    written = Counter(text.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")))
+    return any(char.isalpha() or char.isdecimal() for char in drawn - written)
+
+
+def _problems(layout: PageLayout) -> Iterator[tuple[str, str]]:
+    if layout.recognised:
+        unsure = sum(word.confidence < SURE_CONFIDENCE for word in layout.recognised)
+        yield (
+            "RECOGNISED",
+            f"has {len(layout.recognised)} words read by OCR, {unsure} of them doubtful. Check any that matter",
+        )
+    elif layout.recognised is not None:
+        if layout.kind in NO_TEXT:
+            yield "NOTHING_RECOGNISED", "has no words that OCR could read. Look at it with pdf_render_page"
+    elif layout.kind in NO_TEXT:
+        yield NO_TEXT[layout.kind]
+    elif layout.mostly_picture:
+        yield "PAGE_MOSTLY_PICTURE", f"is mostly a picture, and any words in that are not read. {OTHER_WAYS}"
+    if layout.undecoded_letters:
+        yield (
+            "CHARACTERS_UNDECODED",
+            f"has {layout.undecoded_letters} characters that their font does not name, given as \ufffd",
+        )
+    if layout.assumed_letters:
+        yield "ENCODING_ASSUMED", "has a font that does not name its letters. They were read as ASCII, which gave words"
+    if layout.hidden_words:
+        yield "HIDDEN_TEXT", f"has {layout.hidden_words} invisible words, which are left out"

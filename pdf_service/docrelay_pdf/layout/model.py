@@ -34,6 +34,9 @@ class Word:
     askew: bool = False  # a whole label that runs in another direction than the page's text
     mark: int = -1  # its marked-content id, which ties it to a tagged file's structure
     inkless: bool = False  # white, or drawn with no ink
+    form_value: bool = False
+    tagged_level: int = 0  # of the heading that the file's tags put it in
+    tagged_table: int = 0  # tells the tagged tables apart
 
     @property
     def baseline(self) -> float:
@@ -83,7 +86,6 @@ class Sheet:
     words: list[Word]
     drawings: Drawings
     mirrored: bool = False
-    recognised: bool = False
 
     def region(self, box: Placed) -> Region:
         x0, x1 = (self.frame.width - box.x1, self.frame.width - box.x0) if self.mirrored else (box.x0, box.x1)

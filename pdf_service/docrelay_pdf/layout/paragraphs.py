@@ -36,7 +36,9 @@ def lines_of(phrases: list[Line]) -> list[Line]:
 
 def _is_label(line: Line) -> bool:
     text = line.words[0].text
-    return len(line.words) == 1 and bool(MARKER.fullmatch(text) or SECTION_NUMBER.fullmatch(text) or (text.isdecimal() and len(text) < 4))
+    return len(line.words) == 1 and bool(
+        MARKER.fullmatch(text) or SECTION_NUMBER.fullmatch(text) or (text.isdecimal() and len(text) < 4)
+    )
 
 
 def _is_one_line(left: Line, right: Line, starts_a_column: bool) -> bool:
@@ -93,7 +95,9 @@ def stacks(lines: list[Line]) -> list[list[Line]]:
         above[line] = []
         for earlier in (ordered[n] for n in range(index - 1, -1, -1)):
             lead = line.baseline - earlier.baseline
-            if lead > WIDEST_LEAD * line.size or (above[line] and above[line][0].baseline - earlier.baseline > line.size / 2):
+            if lead > WIDEST_LEAD * line.size or (
+                above[line] and above[line][0].baseline - earlier.baseline > line.size / 2
+            ):
                 break
             if x_overlap(line, earlier) > 0:
                 above[line].append(earlier)
@@ -156,6 +160,7 @@ def _has_room(upper: Line, lower: Line, right: float) -> bool:
 
 def _changes_face(upper: Line, lower: Line) -> bool:
     """A heading above or below body text, and not a phrase that is stressed inside it."""
+
     def faces(line: Line) -> set[tuple[str, bool, int]]:
         lettered = [word for word in line.words if any(map(str.isalpha, word.text))] or line.words
         return {(word.style.font, word.style.bold, word.style.colour) for word in lettered}
@@ -166,6 +171,8 @@ def _changes_face(upper: Line, lower: Line) -> bool:
 def _starts_paragraph(group: list[Line], line: Line, following: Line | None, lead: float, right: float) -> bool:
     upper, size, first = group[-1], line.size, line.words[0].text
     if line.baseline - upper.baseline > max(lead, 1.15 * size) + 0.25 * size or BULLET.match(first):
+        return True
+    if upper.words[-1].tagged_level != line.words[0].tagged_level:
         return True
     ended, room = bool(SENTENCE_END.search(upper.words[-1].text)), _has_room(upper, line, right)
     small_letter = first[0].islower() and not MARKER.fullmatch(first)
@@ -186,7 +193,9 @@ def _starts_paragraph(group: list[Line], line: Line, following: Line | None, lea
     if indent > LEAST_INDENT:
         return ended and not (len(group) == 1 and in_a_list) and not (following and following.x0 > line.x0 - 1)
     hung = indent < -LEAST_INDENT and len(group) > 1 and group[0].x0 < upper.x0 - LEAST_INDENT * size
-    return hung or (ended and bool(CAPTION.match(" ".join(word.text for word in line.words[:3]))) and line.words[0].style.bold)
+    return hung or (
+        ended and bool(CAPTION.match(" ".join(word.text for word in line.words[:3]))) and line.words[0].style.bold
+    )
 
 
 def _ends_with_a_tab(line: Line) -> bool:

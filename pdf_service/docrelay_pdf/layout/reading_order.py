@@ -62,15 +62,19 @@ def _sections(bands: list[list[Part]]) -> list[list[Part]]:
     """A gap that happens to cross two columns at one height does not end them."""
     sections = [bands[0]]
     for band in bands[1:]:
-        joined = sections[-1] + band
-        in_columns = len(_columns(joined)) > 1
-        if in_columns and len(_columns(sections[-1])) > 1 and not _starts_anew(sections[-1], band):
-            sections[-1] = joined
-        elif in_columns and len(_columns(band)) > 1 and _is_drawn_within(sections[-1], band):
-            sections[-1] = joined
+        if _goes_on_in_columns(sections[-1], band):
+            sections[-1] = sections[-1] + band
         else:
             sections.append(band)
     return sections
+
+
+def _goes_on_in_columns(section: list[Part], band: list[Part]) -> bool:
+    if len(_columns(section + band)) == 1:
+        return False
+    if len(_columns(section)) > 1:
+        return not _starts_anew(section, band)
+    return len(_columns(band)) > 1 and _is_drawn_within(section, band)
 
 
 def _starts_anew(section: list[Part], band: list[Part]) -> bool:
@@ -90,9 +94,14 @@ def _is_drawn_within(section: list[Part], band: list[Part]) -> bool:
 
 def _is_drawn_in_rows(columns: list[list[Part]], bands: list[list[Part]]) -> bool:
     """Labels beside their entries look like columns. The file's own order tells the two apart, unless it is prose."""
+
     def steps_back(groups: list[list[Part]]) -> int:
         orders = [
-            part.order for group in groups for band in _bands(group) for part in sorted(band, key=lambda p: p.x0) if part.blocks
+            part.order
+            for group in groups
+            for band in _bands(group)
+            for part in sorted(band, key=lambda p: p.x0)
+            if part.blocks
         ]
         return sum(one > other for one, other in pairwise(orders))
 
@@ -110,7 +119,7 @@ def _overlap(one: Box, other: Box) -> bool:
 
 
 def _tangled(parts: list[Part], depth: int) -> list[Part]:
-    """No straight cut parts these. Empty figures may be in the way; otherwise the file's own order is the best guide."""
+    """No straight cut parts these. Empty figures may be in the way; otherwise the file's own order must do."""
     texts = [part for part in parts if part.blocks]
     if len(texts) < len(parts):
         return in_reading_order(texts, depth + 1)

@@ -51,7 +51,7 @@ def sheets(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, text: str)
     ]
 
 
-def recognised_sheet(found: list[OcrWord], frame: Frame, lines: Drawings) -> Sheet:
+def recognised_sheet(found: list[OcrWord], frame: Frame) -> Sheet:
     words: list[Word] = []
     for _, same in groupby(found, lambda word: word.line[:2]):
         rows = [list(row) for _, row in groupby(same, lambda word: word.line)]
@@ -62,7 +62,7 @@ def recognised_sheet(found: list[OcrWord], frame: Frame, lines: Drawings) -> She
             for word in row:
                 box = (word.x0, middle - size / 2, word.x1, middle + size / 2)
                 words.append(Word(word.text, *box, Style(max(size, 1)), len(words)))
-    return _facing_right(Sheet(frame, words, lines, recognised=True))
+    return _facing_right(Sheet(frame, words, Drawings()))
 
 
 def _directions(runs: list[Run]) -> list[int]:
@@ -102,7 +102,9 @@ def _word(run: Run, order: int, view: View, vertical: bool) -> Word:
     box, pen = view.box(*run.edges), run.pen
     baseline = box.top + ASCENT * pen.style.size if vertical else view.box(*run.origin, *run.origin).top
     top, bottom = baseline - ASCENT * pen.style.size, baseline + DESCENT * pen.style.size
-    return Word(_plain(run.text), box.x0, top, box.x1, bottom, pen.style, order, run.spaced, False, pen.mark, pen.inkless)
+    return Word(
+        _plain(run.text), box.x0, top, box.x1, bottom, pen.style, order, run.spaced, False, pen.mark, pen.inkless
+    )
 
 
 def _add_askew(words: list[Word], run: Run, order: int, view: View) -> None:
@@ -126,7 +128,7 @@ def _continues(label: Word, box: Box, slanted: bool) -> bool:
 def _once_each(words: list[Word]) -> list[Word]:
     """Text printed twice in almost the same place is one bold word."""
     seen: dict[tuple[str, int], list[Word]] = defaultdict(list)
-    kept = []
+    kept: list[Word] = []
     for word in words:
         reach = min(0.15 * word.style.size, 0.4 * (word.x1 - word.x0))
         band = int(word.top // 8)

@@ -34,8 +34,10 @@ def _seeds(row: list[Line]) -> list[list[Line]]:
         left = groups[-1][-1]
         drawn_together = 0 < piece.first - left.last <= 12 or 0 < left.first - piece.last <= 3
         long = [len(side.words) >= LEAST_PROSE_WORDS for side in (left, piece)]
-        if (drawn_together and not all(long)) or (not any(long) and (is_number(piece) or len(piece.words) < 3)) or (
-            is_number(piece) and not long[0]
+        if (
+            (drawn_together and not all(long))
+            or (not any(long) and (is_number(piece) or len(piece.words) < 3))
+            or (is_number(piece) and not long[0])
         ):
             groups[-1].append(piece)
         else:

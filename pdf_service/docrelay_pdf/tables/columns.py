@@ -68,7 +68,9 @@ def _belongs_with(left: Line, right: Line) -> bool:
     return gap < 1 and is_number(left) and bool(TRAILS.fullmatch(plain(right)))
 
 
-def ruled_edges(start: float, end: float, positions: list[float], centres: list[float], narrowest: float) -> list[float]:
+def ruled_edges(
+    start: float, end: float, positions: list[float], centres: list[float], narrowest: float
+) -> list[float]:
     """The inner rules on one axis, less doubles and those that only frame a margin."""
     centres = sorted(centres)
 

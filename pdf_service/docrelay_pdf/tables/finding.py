@@ -1,8 +1,9 @@
 """Finds the tables of a sheet: in grids, between horizontal rules, and in aligned text."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
-from docrelay_pdf.geometry import Box, holds
+from docrelay_pdf.geometry import Box, holds, union
 from docrelay_pdf.layout.lines import phrases as phrases_of
 from docrelay_pdf.layout.lines import rows
 from docrelay_pdf.layout.model import Line, Sheet, Table
@@ -20,12 +21,12 @@ class TableFinder:
         self._sheet, self._speller = sheet, speller
         self.phrases = phrases_of(sheet.words)
         self.charts: list[Box] = []
+        self._taken: list[Box] = []
 
     def find(self) -> list[Table]:
-        return [*self._in_grids(), *self._between_rules(), *self._in_aligned_text()]
+        return [*self._in_grids(), *self._between_rules(), *self._tagged(), *self._in_aligned_text()]
 
     def _in_grids(self) -> Iterator[Table]:
-        self._taken: list[Box] = []
         for box in ruled.grids(self._sheet.drawings):
             table = self._table(self._without_captions(box))
             if plausibility.is_chart(box, table, self._sheet.drawings):
@@ -39,6 +40,15 @@ class TableFinder:
                 table = self._table(self._without_captions(aligned.with_header(box, self.phrases, ruled=True)))
                 if table and plausibility.fits_its_rules(table) and not self._is_chart(table):
                     yield self._take(table)
+
+    def _tagged(self) -> Iterator[Table]:
+        members = defaultdict(list)
+        for phrase in self.phrases:
+            members[phrase.words[0].tagged_table].append(phrase)
+        for box in (union(phrases) for tag, phrases in members.items() if tag):
+            table = None if any(holds(box, other) for other in self._taken) else self._table(box)
+            if table and plausibility.fits_its_rules(table):
+                yield self._take(table)
 
     def _in_aligned_text(self) -> Iterator[Table]:
         for box in aligned.candidates(self.phrases, self._taken):
@@ -70,7 +80,8 @@ class TableFinder:
         across = [
             rule.at
             for rule in self._sheet.drawings.horizontal
-            if box.top + 3 < rule.at < box.bottom - 3 and min(rule.end, box.x1) - max(rule.start, box.x0) > 0.6 * (box.x1 - box.x0)
+            if box.top + 3 < rule.at < box.bottom - 3
+            and min(rule.end, box.x1) - max(rule.start, box.x0) > 0.6 * (box.x1 - box.x0)
         ]
         if not lines or not across:
             return box

@@ -85,7 +85,10 @@ def _is_contents(table: Table) -> bool:
 
 def _is_list(table: Table) -> bool:
     first = _column(table, 0)
-    markers = sum(bool(MARKER.fullmatch(text) or SECTION_NUMBER.fullmatch(text) or (text.isdecimal() and len(text) < 4)) for text in first)
+    markers = sum(
+        bool(MARKER.fullmatch(text) or SECTION_NUMBER.fullmatch(text) or (text.isdecimal() and len(text) < 4))
+        for text in first
+    )
     values = _column(table, 1)
     worded = 2 * sum(bool(NUMBER.fullmatch(text)) for text in values) < len(values)
     return table.column_count == 2 and markers >= 0.9 * len(first) and worded

@@ -60,7 +60,9 @@ def split_bands(bands: list[list[TextLine]], edges: list[float]) -> tuple[list[l
         split.append((_header_rows(head), splitter.rows(body)))
     bodies = [body for _, body in split if body]
     if _is_ruled_by_row(bodies):
-        split = [(head, body if _is_records(body) else [[line for row in body for line in row]]) for head, body in split]
+        split = [
+            (head, body if _is_records(body) else [[line for row in body for line in row]]) for head, body in split
+        ]
     rows = [[row for row in head + body if row] or [[]] for head, body in split]
     return rows, sum(len(head) for head, _ in split)
 
@@ -109,8 +111,11 @@ def _is_records(rows: list[list[TextLine]]) -> bool:
     labelled = sum(any(set(line.cells) - line.numbers for line in row) for row in with_data)
     full = sum(any(len(line.cells) > 2 for line in row) for row in rows)
     one_liners = sum(len(row) == 1 for row in rows)
-    return labelled >= 2 or len(with_data) >= 3 or (len(with_data) == 1 < len(rows) == one_liners and _is_headed(rows)) or (
-        full >= 4 and one_liners == len(rows)
+    return (
+        labelled >= 2
+        or len(with_data) >= 3
+        or (len(with_data) == 1 < len(rows) == one_liners and _is_headed(rows))
+        or (full >= 4 and one_liners == len(rows))
     )
 
 
@@ -142,8 +147,13 @@ class _Splitter:
         if lead < 0.9:
             return False
         # The first line of a cell whose neighbours are centred beside it.
-        if lead > self._closest + EXTRA_LEAD or (following and following.baseline - line.baseline < 0.8 * line.size
-                                                 and set(line.cells) & set(above) and len(above) > 1 and lead > self._closest + 0.05):
+        if lead > self._closest + EXTRA_LEAD or (
+            following
+            and following.baseline - line.baseline < 0.8 * line.size
+            and set(line.cells) & set(above)
+            and len(above) > 1
+            and lead > self._closest + 0.05
+        ):
             return True
         if 0 not in line.cells:
             fresh = [not self._carries_on(above.get(column), piece) for column, piece in line.cells.items()]
@@ -157,8 +167,10 @@ class _Splitter:
             return False
         wrapped = earlier.x1 + (label.words[0].x1 - label.words[0].x0) > self._label_end and len(earlier.words) > 1
         if len(line.cells) == 1:
-            heads_the_next = following and 0 in following.cells and (
-                following.cells[0].x0 > label.x0 + 2 or self._carries_on(label, following.cells[0])
+            heads_the_next = (
+                following
+                and 0 in following.cells
+                and (following.cells[0].x0 > label.x0 + 2 or self._carries_on(label, following.cells[0]))
             )
             return not wrapped or bool(heads_the_next and len(above) > 1) or label.x0 < earlier.x0 - 2
         if len(above) == 1:

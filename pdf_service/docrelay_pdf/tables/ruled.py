@@ -36,7 +36,9 @@ def grids(drawings: Drawings) -> list[Box]:
     found = []
     for across, down in groups.values():
         if across and down:
-            box = union([Box(r.start, r.at, r.end, r.at) for r in across] + [Box(r.at, r.start, r.at, r.end) for r in down])
+            box = union(
+                [Box(r.start, r.at, r.end, r.at) for r in across] + [Box(r.at, r.start, r.at, r.end) for r in down]
+            )
             divided = any(box.x0 + SAME_END < rule.at < box.x1 - SAME_END for rule in down)
             if divided or len({rule.at for rule in across if rule.drawn}) > 3:
                 found.append(box)

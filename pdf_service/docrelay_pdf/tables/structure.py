@@ -76,7 +76,9 @@ def _strikes_text(rule: Rule, pieces: list[Line]) -> bool:
 def _row_rules(box: Box, rules: list[Rule], pieces: list[Line], edges: list[float]) -> list[Rule]:
     def underlines(rule: Rule) -> bool:
         return any(
-            -0.5 < rule.at - piece.baseline < 0.25 * piece.size and piece.x0 - 1.5 < rule.start and rule.end < piece.x1 + 4
+            -0.5 < rule.at - piece.baseline < 0.25 * piece.size
+            and piece.x0 - 1.5 < rule.start
+            and rule.end < piece.x1 + 4
             for piece in pieces
         )
 
@@ -155,7 +157,11 @@ class _Grid:
             held[first].append(piece)
         start = 0
         for end in range(len(self.edges) + 1):
-            if end < len(self.edges) and not walls[end] and (joins[end] or self._mostly_ruled[end] or self._boxed(index, end)):
+            if (
+                end < len(self.edges)
+                and not walls[end]
+                and (joins[end] or self._mostly_ruled[end] or self._boxed(index, end))
+            ):
                 continue
             texts = {self._start_of(column, joins) for column in range(start, end + 1) if held[column]}
             if len(texts) == 1 or (not texts and any(walls)):

@@ -146,6 +146,9 @@ class DescribePdfResponse(_message.Message):
     ATTACHMENTS_FIELD_NUMBER: _builtins.int
     NEXT_STEP_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    PAGE_LABELS_FIELD_NUMBER: _builtins.int
+    FORM_VALUES_FIELD_NUMBER: _builtins.int
+    COMMENTS_FIELD_NUMBER: _builtins.int
     page_count: _builtins.int
     """How many pages it has."""
     has_text_layer: _builtins.bool
@@ -176,6 +179,18 @@ class DescribePdfResponse(_message.Message):
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
         """What could not be read."""
 
+    @_builtins.property
+    def page_labels(self) -> _containers.RepeatedCompositeFieldContainer[Global___LabelRange]:
+        """The printed page numbers, where they differ from the pages' positions."""
+
+    @_builtins.property
+    def form_values(self) -> _containers.RepeatedCompositeFieldContainer[Global___PdfFormValue]:
+        """The first form fields that are filled in."""
+
+    @_builtins.property
+    def comments(self) -> _containers.RepeatedCompositeFieldContainer[Global___PdfComment]:
+        """The first comments and markings."""
+
     def __init__(
         self,
         *,
@@ -189,14 +204,126 @@ class DescribePdfResponse(_message.Message):
         attachments: _abc.Iterable[_builtins.str] | None = ...,
         next_step: _builtins.str = ...,
         warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
+        page_labels: _abc.Iterable[Global___LabelRange] | None = ...,
+        form_values: _abc.Iterable[Global___PdfFormValue] | None = ...,
+        comments: _abc.Iterable[Global___PdfComment] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachments", b"attachments", "has_forms", b"has_forms", "has_text_layer", b"has_text_layer", "metadata", b"metadata", "next_step", b"next_step", "page_count", b"page_count", "pages_without_text", b"pages_without_text", "scanned", b"scanned", "toc", b"toc", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachments", b"attachments", "comments", b"comments", "form_values", b"form_values", "has_forms", b"has_forms", "has_text_layer", b"has_text_layer", "metadata", b"metadata", "next_step", b"next_step", "page_count", b"page_count", "page_labels", b"page_labels", "pages_without_text", b"pages_without_text", "scanned", b"scanned", "toc", b"toc", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DescribePdfResponse: _TypeAlias = DescribePdfResponse  # noqa: Y015
+
+@_typing.final
+class LabelRange(_message.Message):
+    """Pages whose printed numbers count up together."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_FIELD_NUMBER: _builtins.int
+    LAST_PAGE_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    LAST_LABEL_FIELD_NUMBER: _builtins.int
+    page: _builtins.int
+    """The first page."""
+    last_page: _builtins.int
+    """The last page."""
+    label: _builtins.str
+    """The first page's printed number."""
+    last_label: _builtins.str
+    """The last page's printed number."""
+    def __init__(
+        self,
+        *,
+        page: _builtins.int = ...,
+        last_page: _builtins.int = ...,
+        label: _builtins.str = ...,
+        last_label: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "last_label", b"last_label", "last_page", b"last_page", "page", b"page"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LabelRange: _TypeAlias = LabelRange  # noqa: Y015
+
+@_typing.final
+class PdfFormValue(_message.Message):
+    """A form field that is filled in."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    page: _builtins.int
+    """Its page."""
+    name: _builtins.str
+    """Its tooltip, or else its name."""
+    value: _builtins.str
+    """Its value as displayed."""
+    def __init__(
+        self,
+        *,
+        page: _builtins.int = ...,
+        name: _builtins.str = ...,
+        value: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "page", b"page", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PdfFormValue: _TypeAlias = PdfFormValue  # noqa: Y015
+
+@_typing.final
+class PdfComment(_message.Message):
+    """A comment or a marking on a page."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    QUOTE_FIELD_NUMBER: _builtins.int
+    page: _builtins.int
+    """Its page."""
+    kind: _builtins.str
+    """What it is, in words: Comment, Highlight, Strikeout and so on."""
+    author: _builtins.str
+    """Who made it."""
+    text: _builtins.str
+    """What it says."""
+    quote: _builtins.str
+    """The text that it marks."""
+    def __init__(
+        self,
+        *,
+        page: _builtins.int = ...,
+        kind: _builtins.str = ...,
+        author: _builtins.str | None = ...,
+        text: _builtins.str = ...,
+        quote: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_author", b"_author", "_quote", b"_quote", "author", b"author", "quote", b"quote"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_author", b"_author", "_quote", b"_quote", "author", b"author", "kind", b"kind", "page", b"page", "quote", b"quote", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__author: _TypeAlias = _typing.Literal["author"]  # noqa: Y015
+    _WhichOneofArgType__author: _TypeAlias = _typing.Literal["_author", b"_author"]  # noqa: Y015
+    _WhichOneofReturnType__quote: _TypeAlias = _typing.Literal["quote"]  # noqa: Y015
+    _WhichOneofArgType__quote: _TypeAlias = _typing.Literal["_quote", b"_quote"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__author) -> _WhichOneofReturnType__author | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__quote) -> _WhichOneofReturnType__quote | None: ...
+
+Global___PdfComment: _TypeAlias = PdfComment  # noqa: Y015
 
 @_typing.final
 class TocEntry(_message.Message):
@@ -391,6 +518,7 @@ class ReadPdfRequest(_message.Message):
     MODE_FIELD_NUMBER: _builtins.int
     MAX_CHARS_FIELD_NUMBER: _builtins.int
     OFFSET_FIELD_NUMBER: _builtins.int
+    OCR_LANGUAGE_FIELD_NUMBER: _builtins.int
     password: _builtins.str
     """For an encrypted file."""
     first: _builtins.int
@@ -403,6 +531,8 @@ class ReadPdfRequest(_message.Message):
     """Reply budget; default 9000, at most 200000."""
     offset: _builtins.int
     """From the last reply's next."""
+    ocr_language: _builtins.str
+    """Tesseract languages, such as "eng" or "deu+fra", to recognise what pages show only as pictures. Empty for no OCR."""
     @_builtins.property
     def document(self) -> _document_pb2.Document:
         """The PDF."""
@@ -417,10 +547,11 @@ class ReadPdfRequest(_message.Message):
         mode: Global___PdfReadMode.ValueType = ...,
         max_chars: _builtins.int | None = ...,
         offset: _builtins.int = ...,
+        ocr_language: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars", "mode", b"mode", "offset", b"offset", "password", b"password"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars", "mode", b"mode", "ocr_language", b"ocr_language", "offset", b"offset", "password", b"password"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first: _TypeAlias = _typing.Literal["first"]  # noqa: Y015
     _WhichOneofArgType__first: _TypeAlias = _typing.Literal["_first", b"_first"]  # noqa: Y015
@@ -492,6 +623,8 @@ class Page(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     PARTIAL_FIELD_NUMBER: _builtins.int
+    RECOGNISED_FIELD_NUMBER: _builtins.int
+    FIGURES_FIELD_NUMBER: _builtins.int
     page: _builtins.int
     """Its position, from 1."""
     label: _builtins.str
@@ -502,6 +635,12 @@ class Page(_message.Message):
     """Its text."""
     partial: _builtins.bool
     """Set when the text is one piece of a page that exceeds the budget."""
+    recognised: _builtins.bool
+    """Set when OCR read some or all of the text."""
+    @_builtins.property
+    def figures(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Region]:
+        """Optional. Where its pictures and charts are."""
+
     def __init__(
         self,
         *,
@@ -510,19 +649,25 @@ class Page(_message.Message):
         kind: Global___PageKind.ValueType = ...,
         text: _builtins.str = ...,
         partial: _builtins.bool | None = ...,
+        recognised: _builtins.bool | None = ...,
+        figures: _abc.Iterable[_document_pb2.Region] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_partial", b"_partial", "label", b"label", "partial", b"partial"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_partial", b"_partial", "_recognised", b"_recognised", "label", b"label", "partial", b"partial", "recognised", b"recognised"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_partial", b"_partial", "kind", b"kind", "label", b"label", "page", b"page", "partial", b"partial", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_partial", b"_partial", "_recognised", b"_recognised", "figures", b"figures", "kind", b"kind", "label", b"label", "page", b"page", "partial", b"partial", "recognised", b"recognised", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
     _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
     _WhichOneofReturnType__partial: _TypeAlias = _typing.Literal["partial"]  # noqa: Y015
     _WhichOneofArgType__partial: _TypeAlias = _typing.Literal["_partial", b"_partial"]  # noqa: Y015
+    _WhichOneofReturnType__recognised: _TypeAlias = _typing.Literal["recognised"]  # noqa: Y015
+    _WhichOneofArgType__recognised: _TypeAlias = _typing.Literal["_recognised", b"_recognised"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__partial) -> _WhichOneofReturnType__partial | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__recognised) -> _WhichOneofReturnType__recognised | None: ...
 
 Global___Page: _TypeAlias = Page  # noqa: Y015
 

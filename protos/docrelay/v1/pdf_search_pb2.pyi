@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
+from docrelay.v1 import document_pb2 as _document_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,34 +21,170 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class SearchPdfRequest(_message.Message):
-    """Asks for SearchPdf."""
+    """Asks where a PDF has some words."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    PASSWORD_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    REGEX_FIELD_NUMBER: _builtins.int
+    MATCH_CASE_FIELD_NUMBER: _builtins.int
+    FIRST_FIELD_NUMBER: _builtins.int
+    LAST_FIELD_NUMBER: _builtins.int
+    MAX_CHARS_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    password: _builtins.str
+    """For an encrypted file."""
+    query: _builtins.str
+    """Required. Words as they stand together."""
+    regex: _builtins.bool
+    """query is a regular expression."""
+    match_case: _builtins.bool
+    """Default false."""
+    first: _builtins.int
+    """First page."""
+    last: _builtins.int
+    """Last page."""
+    max_chars: _builtins.int
+    """Reply budget; default 9000."""
+    offset: _builtins.int
+    """From the last reply's next."""
+    @_builtins.property
+    def document(self) -> _document_pb2.Document:
+        """The PDF."""
+
     def __init__(
         self,
+        *,
+        document: _document_pb2.Document | None = ...,
+        password: _builtins.str = ...,
+        query: _builtins.str = ...,
+        regex: _builtins.bool = ...,
+        match_case: _builtins.bool = ...,
+        first: _builtins.int | None = ...,
+        last: _builtins.int | None = ...,
+        max_chars: _builtins.int | None = ...,
+        offset: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "match_case", b"match_case", "max_chars", b"max_chars", "offset", b"offset", "password", b"password", "query", b"query", "regex", b"regex"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__first: _TypeAlias = _typing.Literal["first"]  # noqa: Y015
+    _WhichOneofArgType__first: _TypeAlias = _typing.Literal["_first", b"_first"]  # noqa: Y015
+    _WhichOneofReturnType__last: _TypeAlias = _typing.Literal["last"]  # noqa: Y015
+    _WhichOneofArgType__last: _TypeAlias = _typing.Literal["_last", b"_last"]  # noqa: Y015
+    _WhichOneofReturnType__max_chars: _TypeAlias = _typing.Literal["max_chars"]  # noqa: Y015
+    _WhichOneofArgType__max_chars: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first) -> _WhichOneofReturnType__first | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last) -> _WhichOneofReturnType__last | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_chars) -> _WhichOneofReturnType__max_chars | None: ...
 
 Global___SearchPdfRequest: _TypeAlias = SearchPdfRequest  # noqa: Y015
 
 @_typing.final
 class SearchPdfResponse(_message.Message):
-    """Answers SearchPdf."""
+    """Progress alone, or in the last response, the hits."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    TOTAL_FIELD_NUMBER: _builtins.int
+    HITS_FIELD_NUMBER: _builtins.int
+    TRUNCATED_FIELD_NUMBER: _builtins.int
+    NEXT_FIELD_NUMBER: _builtins.int
+    UNSEARCHED_PAGES_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    PROGRESS_FIELD_NUMBER: _builtins.int
+    total: _builtins.int
+    """How many hits the range has."""
+    truncated: _builtins.bool
+    """Whether there are more."""
+    @_builtins.property
+    def hits(self) -> _containers.RepeatedCompositeFieldContainer[Global___PdfHit]:
+        """The hits, in page order."""
+
+    @_builtins.property
+    def next(self) -> _document_pb2.Next:
+        """How to go on."""
+
+    @_builtins.property
+    def unsearched_pages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The pages that are scanned, garbled or unreadable."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
+        """What could not be searched."""
+
+    @_builtins.property
+    def progress(self) -> _document_pb2.Progress:
+        """Pages read so far."""
+
     def __init__(
         self,
+        *,
+        total: _builtins.int = ...,
+        hits: _abc.Iterable[Global___PdfHit] | None = ...,
+        truncated: _builtins.bool = ...,
+        next: _document_pb2.Next | None = ...,
+        unsearched_pages: _abc.Iterable[_builtins.int] | None = ...,
+        warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
+        progress: _document_pb2.Progress | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["next", b"next", "progress", b"progress"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hits", b"hits", "next", b"next", "progress", b"progress", "total", b"total", "truncated", b"truncated", "unsearched_pages", b"unsearched_pages", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SearchPdfResponse: _TypeAlias = SearchPdfResponse  # noqa: Y015
+
+@_typing.final
+class PdfHit(_message.Message):
+    """One place where the query was found."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    SECTION_FIELD_NUMBER: _builtins.int
+    SNIPPET_FIELD_NUMBER: _builtins.int
+    REGION_FIELD_NUMBER: _builtins.int
+    page: _builtins.int
+    """Its page, from 1."""
+    label: _builtins.str
+    """That page's printed number."""
+    section: _builtins.str
+    """The bookmark that it falls under, or in a file with none, a heading shortly before it."""
+    snippet: _builtins.str
+    """The match, with the text around it."""
+    @_builtins.property
+    def region(self) -> _document_pb2.Region:
+        """Where the match is on the page."""
+
+    def __init__(
+        self,
+        *,
+        page: _builtins.int = ...,
+        label: _builtins.str | None = ...,
+        section: _builtins.str | None = ...,
+        snippet: _builtins.str = ...,
+        region: _document_pb2.Region | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_section", b"_section", "label", b"label", "region", b"region", "section", b"section"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_section", b"_section", "label", b"label", "page", b"page", "region", b"region", "section", b"section", "snippet", b"snippet"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
+    _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
+    _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
+    _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
+
+Global___PdfHit: _TypeAlias = PdfHit  # noqa: Y015

@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
+from docrelay.v1 import document_pb2 as _document_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,34 +21,220 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class ExtractPdfTablesRequest(_message.Message):
-    """Asks for ExtractPdfTables."""
+    """Asks for the tables in a range of pages."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    PASSWORD_FIELD_NUMBER: _builtins.int
+    FIRST_FIELD_NUMBER: _builtins.int
+    LAST_FIELD_NUMBER: _builtins.int
+    MAX_CHARS_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    password: _builtins.str
+    """For an encrypted file."""
+    first: _builtins.int
+    """First page."""
+    last: _builtins.int
+    """Last page."""
+    max_chars: _builtins.int
+    """Reply budget; default 9000."""
+    offset: _builtins.int
+    """From the last reply's next."""
+    @_builtins.property
+    def document(self) -> _document_pb2.Document:
+        """The PDF."""
+
     def __init__(
         self,
+        *,
+        document: _document_pb2.Document | None = ...,
+        password: _builtins.str = ...,
+        first: _builtins.int | None = ...,
+        last: _builtins.int | None = ...,
+        max_chars: _builtins.int | None = ...,
+        offset: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars", "offset", b"offset", "password", b"password"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__first: _TypeAlias = _typing.Literal["first"]  # noqa: Y015
+    _WhichOneofArgType__first: _TypeAlias = _typing.Literal["_first", b"_first"]  # noqa: Y015
+    _WhichOneofReturnType__last: _TypeAlias = _typing.Literal["last"]  # noqa: Y015
+    _WhichOneofArgType__last: _TypeAlias = _typing.Literal["_last", b"_last"]  # noqa: Y015
+    _WhichOneofReturnType__max_chars: _TypeAlias = _typing.Literal["max_chars"]  # noqa: Y015
+    _WhichOneofArgType__max_chars: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first) -> _WhichOneofReturnType__first | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last) -> _WhichOneofReturnType__last | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_chars) -> _WhichOneofReturnType__max_chars | None: ...
 
 Global___ExtractPdfTablesRequest: _TypeAlias = ExtractPdfTablesRequest  # noqa: Y015
 
 @_typing.final
 class ExtractPdfTablesResponse(_message.Message):
-    """Answers ExtractPdfTables."""
+    """Tables, in reading order."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    TABLES_FIELD_NUMBER: _builtins.int
+    TRUNCATED_FIELD_NUMBER: _builtins.int
+    NEXT_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    truncated: _builtins.bool
+    """Whether the range has more."""
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___PdfTable]:
+        """The tables."""
+
+    @_builtins.property
+    def next(self) -> _document_pb2.Next:
+        """How to go on."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
+        """What could not be read."""
+
     def __init__(
         self,
+        *,
+        tables: _abc.Iterable[Global___PdfTable] | None = ...,
+        truncated: _builtins.bool = ...,
+        next: _document_pb2.Next | None = ...,
+        warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["next", b"next"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next", b"next", "tables", b"tables", "truncated", b"truncated", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExtractPdfTablesResponse: _TypeAlias = ExtractPdfTablesResponse  # noqa: Y015
+
+@_typing.final
+class PdfTable(_message.Message):
+    """A table, which may run on over pages."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_FIELD_NUMBER: _builtins.int
+    LAST_PAGE_FIELD_NUMBER: _builtins.int
+    REGION_FIELD_NUMBER: _builtins.int
+    CAPTION_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    SPANS_FIELD_NUMBER: _builtins.int
+    PARTIAL_FIELD_NUMBER: _builtins.int
+    FIRST_ROW_FIELD_NUMBER: _builtins.int
+    page: _builtins.int
+    """The page where it starts."""
+    last_page: _builtins.int
+    """The page where it ends."""
+    caption: _builtins.str
+    """The caption printed beside it."""
+    partial: _builtins.bool
+    """Set when these are only some rows of a table that exceeds the budget."""
+    first_row: _builtins.int
+    """With partial: which row of the whole table is the first here, from 1."""
+    @_builtins.property
+    def region(self) -> _document_pb2.Region:
+        """Where it is on its first page."""
+
+    @_builtins.property
+    def rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___PdfTableRow]:
+        """Rows of equal length. A merged cell's text is in its top left place, and its other places are empty."""
+
+    @_builtins.property
+    def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___PdfTableSpan]:
+        """The merged cells that start in these rows."""
+
+    def __init__(
+        self,
+        *,
+        page: _builtins.int = ...,
+        last_page: _builtins.int = ...,
+        region: _document_pb2.Region | None = ...,
+        caption: _builtins.str | None = ...,
+        rows: _abc.Iterable[Global___PdfTableRow] | None = ...,
+        spans: _abc.Iterable[Global___PdfTableSpan] | None = ...,
+        partial: _builtins.bool | None = ...,
+        first_row: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_caption", b"_caption", "_first_row", b"_first_row", "_partial", b"_partial", "caption", b"caption", "first_row", b"first_row", "partial", b"partial", "region", b"region"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_caption", b"_caption", "_first_row", b"_first_row", "_partial", b"_partial", "caption", b"caption", "first_row", b"first_row", "last_page", b"last_page", "page", b"page", "partial", b"partial", "region", b"region", "rows", b"rows", "spans", b"spans"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__caption: _TypeAlias = _typing.Literal["caption"]  # noqa: Y015
+    _WhichOneofArgType__caption: _TypeAlias = _typing.Literal["_caption", b"_caption"]  # noqa: Y015
+    _WhichOneofReturnType__first_row: _TypeAlias = _typing.Literal["first_row"]  # noqa: Y015
+    _WhichOneofArgType__first_row: _TypeAlias = _typing.Literal["_first_row", b"_first_row"]  # noqa: Y015
+    _WhichOneofReturnType__partial: _TypeAlias = _typing.Literal["partial"]  # noqa: Y015
+    _WhichOneofArgType__partial: _TypeAlias = _typing.Literal["_partial", b"_partial"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__caption) -> _WhichOneofReturnType__caption | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_row) -> _WhichOneofReturnType__first_row | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__partial) -> _WhichOneofReturnType__partial | None: ...
+
+Global___PdfTable: _TypeAlias = PdfTable  # noqa: Y015
+
+@_typing.final
+class PdfTableRow(_message.Message):
+    """A row of a table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VALUES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def values(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Each cell's text."""
+
+    def __init__(
+        self,
+        *,
+        values: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PdfTableRow: _TypeAlias = PdfTableRow  # noqa: Y015
+
+@_typing.final
+class PdfTableSpan(_message.Message):
+    """A merged cell."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROW_FIELD_NUMBER: _builtins.int
+    COLUMN_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    row: _builtins.int
+    """Its top row in the whole table, from 1."""
+    column: _builtins.int
+    """Its first column, from 1."""
+    rows: _builtins.int
+    """How many rows it covers."""
+    columns: _builtins.int
+    """How many columns it covers."""
+    def __init__(
+        self,
+        *,
+        row: _builtins.int = ...,
+        column: _builtins.int = ...,
+        rows: _builtins.int = ...,
+        columns: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["column", b"column", "columns", b"columns", "row", b"row", "rows", b"rows"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PdfTableSpan: _TypeAlias = PdfTableSpan  # noqa: Y015

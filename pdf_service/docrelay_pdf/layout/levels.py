@@ -1,0 +1,88 @@
+"""Gives headings their levels from one survey of the document, so that no level depends on which pages are read."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from statistics import mode
+from typing import NamedTuple
+
+from docrelay.errors import DocrelayError
+from docrelay.v1.pdf_pb2 import OutlineEntry
+from docrelay_pdf.layout.headings import Bookmark, body_style, comparable, headings, stated_level
+from docrelay_pdf.layout.model import Paragraph, Style, main_style
+from docrelay_pdf.layout.page import PageLayout, lay_out
+from docrelay_pdf.layout.scripts import SECTION_NUMBER
+from docrelay_pdf.opening import open_pdf
+from docrelay_pdf.outline import outline
+from docrelay_runtime.cache import Source
+
+FIRST_PAGES, SPREAD_PAGES = 3, 7
+DEEPEST = 6
+# Its size, how shallow its number is, and whether it is bold: a greater rank is a higher heading.
+Rank = tuple[int, int, bool]
+
+
+class Survey(NamedTuple):
+    body: Style | None
+    levels: tuple[tuple[Rank, int], ...]  # from the highest heading down
+
+
+def bookmarks_on(entries: Sequence[OutlineEntry], page: int) -> tuple[Bookmark, ...]:
+    return tuple((comparable(entry.title), entry.depth) for entry in entries if entry.page == page)
+
+
+def survey(source: Source) -> Survey:
+    count, entries = len(open_pdf(source)), outline(source).entries
+    spread = (1 + count * step // (SPREAD_PAGES + 1) for step in range(1, SPREAD_PAGES + 1))
+    one_of_each_depth = {
+        entry.depth: entry.page for entry in reversed(entries) if entry.page and entry.depth <= DEEPEST
+    }
+    pages = []
+    for number in sorted({*range(1, min(FIRST_PAGES, count) + 1), *spread, *one_of_each_depth.values()}):
+        with suppress(DocrelayError):  # reading that page reports it
+            pages.append((lay_out(source, number), bookmarks_on(entries, number)))
+    return _survey_of(pages)
+
+
+def mark_headings(layout: PageLayout, bookmarks: Sequence[Bookmark], known: Survey | None) -> None:
+    """Without a survey, the page stands for its document."""
+    if known is None or known.body is None:
+        known = _survey_of([(layout, bookmarks)])
+    for heading in _headings(layout, bookmarks, known.body):
+        heading.level = stated_level(heading, bookmarks) or _level(_rank(heading), known)
+
+
+def _headings(layout: PageLayout, bookmarks: Sequence[Bookmark], usual: Style | None) -> list[Paragraph]:
+    if not (words := layout.words):
+        return []
+    own = body_style(layout.paragraphs)
+    # A page of notes or tables is judged by the document's text; a page set in larger type, by its own.
+    body = max((style for style in (own, usual) if style), key=lambda style: style.size, default=main_style(words))
+    return [heading for part in layout.arrangements for heading in headings(part.blocks, body, bookmarks)]
+
+
+def _survey_of(pages: Sequence[tuple[PageLayout, Sequence[Bookmark]]]) -> Survey:
+    body = body_style([paragraph for layout, _ in pages for paragraph in layout.paragraphs])
+    stated: dict[Rank, list[int]] = defaultdict(list)
+    for layout, bookmarks in pages:
+        for heading in _headings(layout, bookmarks, body):
+            stated[_rank(heading)] += filter(None, [stated_level(heading, bookmarks)])
+    levels: list[tuple[Rank, int]] = []
+    for rank in sorted(stated, reverse=True):
+        next_down = levels[-1][1] + 1 if levels else 1
+        lower = [mode(stated[other]) for other in stated if other <= rank and stated[other]]
+        levels.append((rank, mode(stated[rank]) if stated[rank] else min(next_down, DEEPEST, *lower)))
+    return Survey(body, tuple(levels))
+
+
+def _rank(heading: Paragraph) -> Rank:
+    number = SECTION_NUMBER.match(heading.text)
+    depth = number[0].rstrip(".").count(".") if number else 0
+    return round(heading.style.size), -depth, heading.style.bold
+
+
+def _level(rank: Rank, known: Survey) -> int:
+    for other, level in reversed(known.levels):
+        if other >= rank:
+            return level if other == rank else min(level + 1, DEEPEST)
+    return 1

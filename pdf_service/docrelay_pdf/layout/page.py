@@ -1,0 +1,127 @@
+"""Everything that one page shows, laid out."""
+
+import re
+from contextlib import closing
+from dataclasses import dataclass, field
+
+import pypdfium2
+
+from docrelay.v1 import pdf_pb2 as pb
+from docrelay_pdf import ocr
+from docrelay_pdf.annotations import Annotations, FormValue, annotations
+from docrelay_pdf.characters import UNDECODED, View, characters
+from docrelay_pdf.geometry import Box, area, holds
+from docrelay_pdf.layout.arrangement import Arrangement, arrange
+from docrelay_pdf.layout.hidden import hidden_words
+from docrelay_pdf.layout.model import Drawings, Paragraph, Sheet, Style, Word, main_style
+from docrelay_pdf.layout.tags import apply_tags
+from docrelay_pdf.layout.words import recognised_sheet, sheets
+from docrelay_pdf.opening import open_page
+from docrelay_pdf.page_kind import kind_of
+from docrelay_runtime.cache import Source
+
+# Pictures over this much of a page, with hardly a word on them, may be a scan under a stamp or a page number.
+SCAN_SHARE, MOST_STAMP_WORDS = 0.6, 30
+LEAST_RECOGNISED_PICTURE_SHARE = 0.02
+LEAST_PICTURE_CONFIDENCE = 60
+GENERATED_NAME = re.compile(r".*[\[\]_#].*|.*\d|undefined|.{60,}")
+
+
+@dataclass
+class PageLayout:
+    kind: "pb.PageKind.ValueType"
+    annotations: Annotations
+    arrangements: list[Arrangement] = field(default_factory=list)
+    assumed_letters: int = 0
+    undecoded_letters: int = 0
+    hidden_words: int = 0
+    mostly_picture: bool = False
+    recognised: list[ocr.OcrWord] | None = None  # None where OCR did not run
+
+    @property
+    def paragraphs(self) -> list[Paragraph]:
+        return [block for part in self.arrangements for block in part.blocks if isinstance(block, Paragraph)]
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for part in self.arrangements for word in part.sheet.words]
+
+
+def lay_out(source: Source, number: int, language: str = "") -> PageLayout:
+    """With a `language`, OCR reads what the page shows only as pictures."""
+    with open_page(source, number) as page, closing(page.get_textpage()) as text_page:
+        text, assumed = characters(text_page, thorough=True)
+        layout = PageLayout(kind_of(page, text), annotations(page, text_page))
+        found = []
+        if layout.kind == pb.PAGE_KIND_TEXT:
+            found = sheets(page, text_page, text)
+            layout.assumed_letters, layout.undecoded_letters = assumed, text.count(UNDECODED)
+            for sheet in found:
+                apply_tags(page, sheet.words)
+                hidden = hidden_words(page, sheet)
+                sheet.words = [word for word in sheet.words if word not in hidden]
+                layout.hidden_words += len(hidden)
+            layout.mostly_picture = _picture_share(found[0]) > SCAN_SHARE and len(found[0].words) <= MOST_STAMP_WORDS
+        found = found or [Sheet(View(page).frame, [], Drawings())]
+        _add_form_values(page, found[0], layout.annotations.values)
+    has_pictures = _picture_share(found[0]) > LEAST_RECOGNISED_PICTURE_SHARE and not _has_ocr_layer(found[0])
+    if language and (layout.kind in (pb.PAGE_KIND_SCAN, pb.PAGE_KIND_GARBLED) or has_pictures):
+        layout.recognised = _add_recognised(found, ocr.recognise(source, number, language), has_pictures)
+    layout.arrangements = [arrange(sheet) for sheet in found]
+    return layout
+
+
+def _picture_share(sheet: Sheet) -> float:
+    return sum(map(area, sheet.drawings.pictures)) / (sheet.frame.width * sheet.frame.height)
+
+
+def _has_ocr_layer(sheet: Sheet) -> bool:
+    return len(sheet.words) > MOST_STAMP_WORDS and 2 * sum(word.inkless for word in sheet.words) > len(sheet.words)
+
+
+def _add_form_values(page: pypdfium2.PdfPage, sheet: Sheet, values: list[FormValue]) -> None:
+    """Each goes where it is shown, since its label is printed beside it and its name is often meaningless."""
+    view, size = View(page, sheet.frame.turns), main_style(sheet.words).size if sheet.words and values else 10
+    for value in values:
+        x0, top, x1, bottom = view.box(*value.edges)
+        if sheet.mirrored:
+            x0, x1 = sheet.frame.width - x1, sheet.frame.width - x0
+        if value.checked is not None:
+            text = "[x]" if value.checked else "[ ]"
+        else:
+            text = (
+                f"[{value.value}]"
+                if not value.name or GENERATED_NAME.fullmatch(value.name)
+                else f"[{value.name}: {value.value}]"
+            )
+        middle = min((top + bottom) / 2, top + size)
+        box = (x0 + 1, middle - size / 2, min(x1 - 1, x0 + size * len(text) / 2), middle + size / 2)
+        sheet.words.append(Word(text, *box, Style(size), len(sheet.words), form_value=True))
+
+
+def _add_recognised(found: list[Sheet], words: list[ocr.OcrWord], pictures_only: bool) -> list[ocr.OcrWord]:
+    sheet = found[0]
+    if pictures_only:
+        pictures = [_shown(sheet, picture) for picture in sheet.drawings.pictures]
+        typed = [_shown(part, word) for part in found for word in part.words]
+
+        def is_new(word: ocr.OcrWord) -> bool:
+            place = word.frame.region(word.x0, word.top, word.x1, word.bottom)
+            box = Box(place.x, place.y, place.x + place.w, place.y + place.h)
+            return any(holds(picture, box) for picture in pictures) and not any(holds(other, box) for other in typed)
+
+        words = [word for word in words if word.confidence >= LEAST_PICTURE_CONFIDENCE and is_new(word)]
+    if words:
+        read = recognised_sheet(words, words[0].frame)
+        if (read.frame.turns, read.mirrored) == (sheet.frame.turns, sheet.mirrored):
+            for word in read.words:
+                word.order += len(sheet.words)
+            sheet.words += read.words
+        else:
+            found.insert(0, read)
+    return words
+
+
+def _shown(sheet: Sheet, thing: Box | Word) -> Box:
+    place = sheet.region(thing)
+    return Box(place.x, place.y, place.x + place.w, place.y + place.h)

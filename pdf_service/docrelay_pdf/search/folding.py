@@ -1,0 +1,40 @@
+"""Evens out the ways in which a PDF may spell the same text, and maps places in the result back."""
+
+import re
+import unicodedata
+
+from docrelay_pdf.characters import LINE_END_HYPHEN, well_formed
+
+# Stands for a hyphen at the end of a line. A query matches with or without it.
+BREAK = "\xad"
+PLAIN_FORMS = str.maketrans("‘’‚“”„‐‑‒–−" + LINE_END_HYPHEN, "'''\"\"\"-----" + BREAK, "\u200b\u200c\u200d\ufeff\u0640")
+NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+CJK = "\u2e80-\u30ff\u31f0-\u9fff"
+# Lines of Chinese or Japanese break anywhere, and a line may end in a hyphen that PDFium has not marked.
+SPACE_IN_CJK = re.compile(f"(?<=[{CJK}]) (?=[{CJK}])")
+HYPHEN_AT_LINE_END = re.compile(rf"[-{BREAK}](?<=\w.) ?\r\n")
+PIECE = re.compile(r"[\ud800-\udbff][\udc00-\udfff]|.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.DOTALL)
+
+
+def folded(text: str) -> str:
+    text = " ".join(HYPHEN_AT_LINE_END.sub(BREAK, _plain(text)).split()).replace(BREAK + " ", BREAK)
+    return text if text.isascii() else SPACE_IN_CJK.sub("", text)
+
+
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text
+    text = NOT_ASCII.sub(lambda run: well_formed(run[0]).translate(PLAIN_FORMS), text)
+    return unicodedata.normalize("NFKC", text)
+
+
+def sources(text: str, result: str) -> list[int]:
+    """For each character of `result`, which is `folded(text)`, the position in `text` that it came from."""
+    found: list[int] = []
+    for piece in PIECE.finditer(text):
+        for char in piece[0] if piece[0].isascii() else _plain(piece[0]):
+            wanted = result[len(found) : len(found) + 1]
+            # Folding only drops or evens out spaces and hyphens, so any other character keeps its turn.
+            if wanted and (wanted == " " if char.isspace() else wanted != " "):
+                found.append(piece.start())
+    return found + [len(text) - 1] * (len(result) - len(found))
