@@ -1,16 +1,20 @@
 """Keeps a content control true to text that was edited inside it."""
 
 import re
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple
 
 from lxml import etree
 
 from docrelay_docx.package.parts import ROOT
-from docrelay_docx.wordml.content import Content
+from docrelay_docx.wordml import dates
+from docrelay_docx.wordml.content import REMOVED, Content
 from docrelay_docx.wordml.document import Document
-from docrelay_docx.wordml.elements import W14, W15, Element, W, child, discard, value
+from docrelay_docx.wordml.elements import CHILD_ORDER, OFF, W14, W15, Element, W, child, discard, duplicate, ensure, parent_of, put, value
+from docrelay_docx.wordml.runs import formatting_of
+from docrelay_docx.wordml.symbols import symbol
 
-# Word shows these from a stored value, so their text alone does not say what to store.
-TYPED = (W.date, W.dropDownList, W.picture, W14.checkbox)
 PROPERTY_STORES = {
     "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": ("core-properties",),
     "{6668398D-A668-4E3E-A5EB-62B293D839F1}": ("extended-properties", "extendedProperties"),
@@ -18,6 +22,17 @@ PROPERTY_STORES = {
 PREFIX_MAPPING = re.compile(r"""xmlns:([\w.-]+)\s*=\s*['"]([^'"]+)['"]""")
 # Word writes plain steps. Anything else in a file's XPath is not ours to run.
 PLAIN_PATH = re.compile(r"(/@?[\w.:-]+(\[\d+\])?)+")
+
+
+class Glyph(NamedTuple):
+    """What a check box shows."""
+
+    font: str
+    code: int
+
+    @property
+    def text(self) -> str:
+        return symbol(self.font, self.code)
 
 
 def binding(control: Element) -> Element | None:
@@ -31,43 +46,111 @@ def text_of(control: Element) -> str:
     return "\n".join(Content(paragraph).text for paragraph in paragraphs)
 
 
+def options(control: Element) -> dict[str, str]:
+    """What a drop-down or a combo box stores for each entry, by the text that it shows."""
+    lists = (child(control, W.sdtPr, kind) for kind in (W.dropDownList, W.comboBox))
+    items = [item for found in lists if found is not None for item in found.iterchildren(W.listItem)]
+    # Word keeps the prompt as a first entry that has no text of its own.
+    if len(items) > 1 and items[0].get(W.displayText) is None and items[1].get(W.displayText) is not None:
+        del items[0]
+    return {item.get(W.displayText, item.get(W.value, "")): item.get(W.value, item.get(W.displayText, "")) for item in items}
+
+
+def is_checked(box: Element) -> bool:
+    """`box` is a w14:checkbox."""
+    state = child(box, W14.checked)
+    return state is not None and state.get(W14.val) not in OFF
+
+
+def glyph(box: Element, checked: bool) -> Glyph:
+    state = child(box, W14.checkedState if checked else W14.uncheckedState)
+    attributes = {} if state is None else dict(state.items())
+    code = attributes.get(W14.val, "")
+    usual = ord("☒" if checked else "☐")
+    return Glyph(attributes.get(W14.font, ""), int(code, 16) if re.fullmatch("[0-9a-fA-F]{2,4}", code) else usual)
+
+
 def clear_placeholder(document: Document, control: Element) -> None:
     """Otherwise Word takes the new text for a prompt, shows it grey and drops it on the first keystroke."""
     if child(control, W.sdtPr, W.showingPlcHdr) is None:
         return
     discard(child(control, W.sdtPr), W.showingPlcHdr)
-    placeholder_styles = {"PlaceholderText", document.styles.find("Placeholder Text", "character")} - {None}
-    for properties in list(control.iter(W.rPr)):
-        if value(properties, W.rStyle) in placeholder_styles:
-            discard(properties, W.rStyle)
+    prompt_styles = {"PlaceholderText", document.styles.find("Placeholder Text", "character")} - {None}
+    own = formatting_of(child(control, W.sdtPr))
+    wanted = [] if own is None else [item for item in own if item.tag in CHILD_ORDER[W.rPr]]
+    for run in list(control.iter(W.r)):
+        if next(run.iterancestors(W.sdt)) is not control or parent_of(run).tag in REMOVED:
+            continue
+        if (properties := child(run, W.rPr)) is not None:
+            discard(properties, W.highlight, *[W.color] * _is_grey(value(properties, W.color) or ""))
+        for item in wanted:  # what Word gives to text that is typed into the control
+            if item.tag != W.rStyle or item.get(W.val) not in prompt_styles:
+                put(ensure(run, W.rPr), duplicate(item))
+        if value(run, W.rPr, W.rStyle) in prompt_styles:
+            discard(child(run, W.rPr), W.rStyle)
+
+
+def _is_grey(color: str) -> bool:
+    return bool(re.fullmatch(r"([6-9A-C][0-9A-F])\1\1", color.upper()))
 
 
 def is_plain_text(control: Element) -> bool:
-    """Whether the control's bound value, if any, is just its text."""
+    """Whether the control's text says what its bound value is."""
     bound = binding(control)
-    return bound is not None and bound.tag == W.dataBinding and all(child(control, W.sdtPr, t) is None for t in TYPED)
+    return bound is not None and bound.tag == W.dataBinding and stored_value(control, text_of(control)) is not None
+
+
+def stored_value(control: Element, text: str) -> str | None:
+    """What Word stores for a control that shows this text. None if the text is not one that the control can show."""
+    if child(control, W.sdtPr, W.picture) is not None:
+        return None
+    if (box := child(control, W.sdtPr, W14.checkbox)) is not None:
+        return str(is_checked(box)).lower() if text == glyph(box, is_checked(box)).text else None
+    if not text:
+        return text
+    if (picker := child(control, W.sdtPr, W.date)) is not None:
+        moment = dates.parse(picker.get(W.fullDate, ""))
+        return stored_date(picker, moment) if moment and dates.show(moment, picker).text == text else None
+    return options(control).get(text, text if child(control, W.sdtPr, W.dropDownList) is None else None)
+
+
+def stored_date(picker: Element, moment: datetime) -> str:
+    match value(picker, W.storeMappedDataAs):
+        case "date":
+            return moment.date().isoformat()
+        case "dateTime":
+            return moment.isoformat(timespec="seconds")
+    return dates.show(moment, picker).text
+
+
+def bound_nodes(document: Document, control: Element) -> list[Element | str]:
+    """The XML data from which Word refreshes a control: elements, or attributes as lxml's strings."""
+    bound = binding(control)
+    if bound is None or not PLAIN_PATH.fullmatch(path := bound.get(W.xpath, "")):
+        return []
+    prefixes = dict(PREFIX_MAPPING.findall(bound.get(W.prefixMappings, "")))
+    for name in _stores(document, bound.get(W.storeItemID, "").upper()):
+        with suppress(etree.XPathError):
+            if found := document.package.xml(name).root.xpath(path, namespaces=prefixes):
+                return list(found)
+    return []
 
 
 def store(document: Document, control: Element, text: str) -> bool:
-    """Writes the XML data that a control is bound to, from which Word refreshes it. False if there is none."""
-    bound = binding(control)
-    if bound is None or not PLAIN_PATH.fullmatch(path := bound.get(W.xpath, "")):
+    """Brings the data that a control is bound to in step with its text. False if no data changed."""
+    stored = stored_value(control, text)
+    return stored is not None and any(set_data(node, stored) for node in bound_nodes(document, control)[:1])
+
+
+def set_data(node: Element | str, text: str) -> bool:
+    """Whether it changed. An element that holds others is no value, and is left."""
+    if isinstance(node, str):
+        node.getparent().set(node.attrname, text)  # type: ignore[attr-defined]
+        return node != text
+    if len(node) or (node.text or "") == text:
         return False
-    prefixes = dict(PREFIX_MAPPING.findall(bound.get(W.prefixMappings, "")))
-    for name in _stores(document, bound.get(W.storeItemID, "").upper()):
-        try:
-            found = document.package.xml(name).root.xpath(path, namespaces=prefixes)
-        except etree.XPathError:
-            continue
-        for node in found[:1]:
-            if isinstance(node, str):
-                node.getparent().set(node.attrname, text)  # type: ignore[attr-defined]
-            elif len(node):
-                return False
-            elif (node.text or "") != text:
-                node.text = text
-            return True
-    return False
+    node.text = text
+    return True
 
 
 def _stores(document: Document, store_id: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""Finds and fills a template's placeholders, content controls and form fields."""

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.token import Token
-from markdown_it.tree import SyntaxTreeNode as Node
+from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
@@ -17,6 +17,7 @@ from docrelay.errors import DocrelayError, invalid
 from docrelay_docx.wordml.runs import writable
 from docrelay_docx.wordml.scripts import EAST_ASIAN
 
+Node = SyntaxTreeNode
 # A list level takes two. The parser skips whatever lies deeper.
 MOST_NESTING = 40
 FRONT_MATTER = re.compile(r"---[ \t]*\n([a-z][\w-]*:.*\n(?:(?:[\w-]+:|[ \t#-]).*\n|\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")

@@ -74,8 +74,8 @@ def _row(place: Place, cells: list[Node], widths: list[int], header_font: Elemen
 def _widths(rows: list[list[Node]], room: int) -> list[int]:
     """Each column has room for its longest word. The rest goes to those whose text would wrap, then to all."""
     least, wanted = [], []
-    for column in zip(*rows, strict=True):
-        texts = [_stand_in(cell) for cell in column]
+    for cells in zip(*rows, strict=True):
+        texts = [_stand_in(cell) for cell in cells]
         word = max((_letters(word) for text in texts for word in UNSPACED.sub(" xxxx ", text).split()), default=1)
         least.append(min(word, LONGEST_WHOLE_WORD) * LETTER_TWIPS + PADDING_TWIPS)
         wanted.append(max(least[-1], max(map(_letters, texts)) * LETTER_TWIPS + PADDING_TWIPS))

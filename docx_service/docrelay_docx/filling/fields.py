@@ -1,0 +1,181 @@
+"""Finds the places in a document that take a value, and the keys that name them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import takewhile
+
+from docrelay_docx.editing import controls
+from docrelay_docx.wordml.content import ZoneKind, drop_down_choice
+from docrelay_docx.wordml.document import Document, Paragraph
+from docrelay_docx.wordml.elements import W14, W15, Element, W, child, value
+
+PLACEHOLDER = re.compile(r"\{\{\s*([^{}\s](?:[^{}\n]{0,200}[^{}\s])?)\s*\}\}")
+LONGEST_PROMPT_AS_NAME = 60
+
+
+class Kind(StrEnum):
+    PLACEHOLDER = "placeholder"
+    TEXT = "text"
+    DATE = "date"
+    CHECKBOX = "checkbox"
+    DROPDOWN = "dropdown"
+    COMBOBOX = "combobox"
+    PICTURE = "picture"
+    SECTION = "repeating_section"
+
+
+KINDS: dict[object, Kind] = {
+    W.date: Kind.DATE,
+    W14.checkbox: Kind.CHECKBOX,
+    W.dropDownList: Kind.DROPDOWN,
+    W.comboBox: Kind.COMBOBOX,
+    W.picture: Kind.PICTURE,
+    W15.repeatingSection: Kind.SECTION,
+    W.checkBox: Kind.CHECKBOX,
+    W.ddList: Kind.DROPDOWN,
+}
+# Controls that Word keeps for its own purposes, such as a table of contents or a citation.
+NOT_FOR_VALUES = W.all("docPartObj docPartList bibliography citation equation group") | {W15.repeatingSectionItem}
+
+
+@dataclass(eq=False)
+class Field:
+    kind: Kind
+    node: Element  # the w:sdt, a legacy form field's w:ffData, or a placeholder's w:p
+    paragraphs: list[Paragraph]
+    span: tuple[int, int] | None = None  # in its one paragraph; None for a control around whole paragraphs
+    names: tuple[str, ...] = ()  # the first is the one that is listed
+    id: str = ""
+    sections: tuple[str, ...] = ()  # the names of the repeating section around it
+    is_alone: bool = False  # the only field of its section's item
+
+    @property
+    def index(self) -> int:
+        return self.paragraphs[0].index
+
+    @property
+    def is_control(self) -> bool:
+        return self.node.tag == W.sdt
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """What fills it, the most particular first."""
+        within = [f"{section}.{name}" for section in self.sections for name in self.names]
+        return tuple(dict.fromkeys(filter(None, (self.id, *within, *self.names, *self.sections * self.is_alone))))
+
+    @property
+    def name(self) -> str:
+        own = self.names[0]
+        is_whole = not self.sections or own.startswith(tuple(f"{section}." for section in self.sections))
+        return own if is_whole else f"{self.sections[0]}.{own}"
+
+    @property
+    def text(self) -> str:
+        return self.paragraphs[0].text[slice(*self.span)] if self.span else "\n".join(p.text for p in self.paragraphs)
+
+    @property
+    def shows_prompt(self) -> bool:
+        return child(self.node, W.sdtPr, W.showingPlcHdr) is not None
+
+    @property
+    def options(self) -> dict[str, str]:
+        if self.is_control:
+            return controls.options(self.node)
+        return {entry.get(W.val, ""): entry.get(W.val, "") for entry in self.node.iterfind(f"{W.ddList}/{W.listEntry}")}
+
+    @property
+    def value(self) -> str:
+        if self.kind is Kind.CHECKBOX:
+            box = child(self.node, W.sdtPr, W14.checkbox)
+            return str(self.text.startswith("☒") if box is None else controls.is_checked(box)).lower()
+        if self.shows_prompt or self.kind in (Kind.PLACEHOLDER, Kind.SECTION, Kind.PICTURE):
+            return ""
+        if (entries := child(self.node, W.ddList)) is not None:
+            return drop_down_choice(entries)
+        return self.text if self.text.strip() else ""
+
+
+def items_of(section: Element) -> list[Element]:
+    found = section.iterfind(f"{W.sdtContent}/{W.sdt}")
+    return [item for item in found if child(item, W.sdtPr, W15.repeatingSectionItem) is not None]
+
+
+def find_fields(document: Document) -> list[Field]:
+    """In index order; a section comes before what it holds."""
+    fields: list[Field] = []
+    around: dict[Element, Field | None] = {}
+    for paragraph in document.paragraphs:
+        if paragraph.setting.removed:
+            continue
+        outward = takewhile(lambda item: item.tag == W.sdt, paragraph.element.iterancestors(W.sdt, W.txbxContent))
+        for control in reversed(list(outward)):
+            if control not in around:
+                around[control] = _control(control, [], None)
+                fields += filter(None, [around[control]])
+            if field := around[control]:
+                field.paragraphs.append(paragraph)
+        fields += sorted(_within(paragraph), key=lambda field: field.span or ())
+    _name(fields)
+    return fields
+
+
+def _within(paragraph: Paragraph) -> Iterator[Field]:
+    content = paragraph.content
+    for zone in content.zones:
+        span = (zone.start, zone.end)
+        if zone.kind is ZoneKind.CONTROL and zone.element is not None:
+            yield from filter(None, [_control(zone.element, [paragraph], span)])
+        elif zone.whole and zone.nodes and (data := child(zone.nodes[0], W.ffData)) is not None:
+            kind = next((KINDS[item.tag] for item in data if item.tag in KINDS), Kind.TEXT)
+            yield Field(kind, data, [paragraph], span, tuple(filter(None, [value(data, W.name)])))
+    for found in PLACEHOLDER.finditer(content.text):
+        if not any(piece.is_computed for piece in content.pieces_in(*found.span())):
+            yield Field(Kind.PLACEHOLDER, paragraph.element, [paragraph], found.span(), (found[1],))
+
+
+def _control(control: Element, paragraphs: list[Paragraph], span: tuple[int, int] | None) -> Field | None:
+    """None for one that only groups other things."""
+    settings = [item.tag for item in control.iterfind(f"{W.sdtPr}/*")]
+    kind = next((KINDS[tag] for tag in settings if tag in KINDS), Kind.TEXT)
+    inner = next(control.iterdescendants(W.sdt, W.tr, W.txbxContent), None)
+    is_group = inner is not None or len(control.findall(f"{W.sdtContent}/{W.tc}")) > 1
+    if NOT_FOR_VALUES.intersection(settings) or (is_group and kind is not Kind.SECTION):
+        return None
+    names = (value(control, W.sdtPr, tag) or "" for tag in (W.tag, W.alias))
+    return Field(kind, control, paragraphs, span, tuple(dict.fromkeys(filter(None, map(str.strip, names)))))
+
+
+def _name(fields: list[Field]) -> None:
+    """Gives each control an id, and one that has no name its prompt or that id. A section's items share names."""
+    sections = {field.node: field for field in fields if field.kind is Kind.SECTION}
+    item_sections = {item: section for node, section in sections.items() for item in items_of(node)}
+    items = {field: next((a for a in field.node.iterancestors(W.sdt) if a in item_sections), None) for field in fields}
+    members: dict[Element | None, list[Field]] = defaultdict(list)
+    for field, item in items.items():
+        members[item].append(field)
+    models: dict[Field, Field] = {}
+    for node in sections:
+        first, *later = [members[item] for item in items_of(node)] or [[]]
+        models |= {a: b for others in later if len(others) == len(first) for a, b in zip(others, first, strict=True)}
+    taken = Counter(name for field in fields if field not in models for name in field.names or [_prompt(field)])
+    ids, ordinals = Counter(value(field.node, W.sdtPr, W.id) for field in fields), Counter[int]()
+    for field, item in items.items():
+        if field.kind is not Kind.PLACEHOLDER:
+            ordinals[field.index] += 1
+            own = value(field.node, W.sdtPr, W.id)
+            field.id = f"#{own}" if own and ids[own] == 1 else f"#p{field.index}-{ordinals[field.index]}"
+        if not field.names:
+            prompt = _prompt(field)
+            field.names = models[field].names if field in models else (prompt if prompt and taken[prompt] == 1 else field.id,)
+        if item is not None:
+            section = item_sections[item]
+            field.sections = tuple(dict.fromkeys((section.name, *section.keys)))
+            field.is_alone = len(members[item]) == 1 and field.kind is not Kind.SECTION
+
+
+def _prompt(field: Field) -> str:
+    words = " ".join(field.text.split()).strip("[]<> .") if field.shows_prompt else ""
+    return words if len(words) <= LONGEST_PROMPT_AS_NAME else ""
