@@ -1,5 +1,6 @@
 """Makes a new Word file."""
 
+from docrelay import segments
 from docrelay.errors import DocrelayError, invalid
 from docrelay.v1.docx_create_pb2 import CreateDocxRequest, CreateDocxResponse, NewParagraph
 from docrelay.v1.docx_file_pb2 import FILE_KIND_DOCX
@@ -65,7 +66,9 @@ def create(request: CreateDocxRequest) -> CreateDocxResponse:
     document.body[:0] = content or [new(W.p)]
     if title is not None:
         set_properties(document.package, {"title": title})
-    response.file.CopyFrom(document.package.save(request.output.kind or FILE_KIND_DOCX)[0])
+    file, _ = document.package.save(request.output.kind or FILE_KIND_DOCX)
+    # One segment, since ranges may refer only to a request's document, and not to its template.
+    response.file.segments.add(content=segments.join(file.segments, request.template.content))
     return response
 
 

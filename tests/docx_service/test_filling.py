@@ -226,7 +226,7 @@ def test_an_empty_list_removes_its_row_or_its_only_table(product, docx):
     path = docx(table(["Head"], ["{{a.x}}"]), p("Between"), table(["{{b.x}}"]), p("End"))
     fill(product, path, {"a": [], "b": []})
     assert product.texts(path) == ["Head", "Between", "End"]
-    assert len(word.find(path, "//w:tbl")) == 1
+    assert len(word.find(path, "//w:tr")) == 1
 
 
 def test_two_lists_cannot_repeat_one_row(product, docx):

@@ -37,7 +37,9 @@ def choices(kind="dropDownList", **options):
 
 
 def checkbox(tag, bound="", on="2612", font="MS Gothic"):
-    states = f'<w14:checkedState w14:val="{on}" w14:font="{font}"/><w14:uncheckedState w14:val="2610" w14:font="MS Gothic"/>'
+    states = (
+        f'<w14:checkedState w14:val="{on}" w14:font="{font}"/><w14:uncheckedState w14:val="2610" w14:font="MS Gothic"/>'
+    )
     return tagged(tag, "☐", settings=f'{bound}<w14:checkbox><w14:checked w14:val="0"/>{states}</w14:checkbox>')
 
 
@@ -48,6 +50,7 @@ def section(tag, *items, bound=""):
 
 
 def form_field(name, code, settings, result=None):
-    begin = f'<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:name w:val="{name}"/>{settings}</w:ffData></w:fldChar></w:r>'
+    facts = f'<w:ffData><w:name w:val="{name}"/>{settings}</w:ffData>'
+    begin = f'<w:r><w:fldChar w:fldCharType="begin">{facts}</w:fldChar></w:r>'
     shown = "" if result is None else field_mark("separate") + run(result)
     return f'{begin}<w:r><w:instrText xml:space="preserve"> {code} </w:instrText></w:r>{shown}{field_mark("end")}'

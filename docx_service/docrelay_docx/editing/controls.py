@@ -11,7 +11,21 @@ from docrelay_docx.package.parts import ROOT
 from docrelay_docx.wordml import dates
 from docrelay_docx.wordml.content import REMOVED, Content
 from docrelay_docx.wordml.document import Document
-from docrelay_docx.wordml.elements import CHILD_ORDER, OFF, W14, W15, Element, W, child, discard, duplicate, ensure, parent_of, put, value
+from docrelay_docx.wordml.elements import (
+    CHILD_ORDER,
+    OFF,
+    W14,
+    W15,
+    Element,
+    W,
+    child,
+    discard,
+    duplicate,
+    ensure,
+    parent_of,
+    put,
+    value,
+)
 from docrelay_docx.wordml.runs import formatting_of
 from docrelay_docx.wordml.symbols import symbol
 
@@ -53,7 +67,9 @@ def options(control: Element) -> dict[str, str]:
     # Word keeps the prompt as a first entry that has no text of its own.
     if len(items) > 1 and items[0].get(W.displayText) is None and items[1].get(W.displayText) is not None:
         del items[0]
-    return {item.get(W.displayText, item.get(W.value, "")): item.get(W.value, item.get(W.displayText, "")) for item in items}
+    return {
+        item.get(W.displayText, item.get(W.value, "")): item.get(W.value, item.get(W.displayText, "")) for item in items
+    }
 
 
 def is_checked(box: Element) -> bool:

@@ -38,7 +38,7 @@ def resize(document: Document, section: Element, count: int) -> None:
     first = next(iter(controls.bound_nodes(document, section)), None)
     if first is None or isinstance(first, str) or first.getparent() is None:
         return
-    nodes = [first, *first.itersiblings(first.tag)]
+    nodes = [first, *first.itersiblings(str(first.tag))]
     insert_after(nodes[-1], (duplicate(nodes[-1]) for _ in range(count - len(nodes))))
     for node in nodes[count:]:
         detach(node)

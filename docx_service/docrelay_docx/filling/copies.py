@@ -17,7 +17,8 @@ RANGES = "bookmark commentRange perm moveFromRange moveToRange customXmlInsRange
 RANGE_MARKS = W.all(" ".join(f"{name}Start {name}End" for name in RANGES.split()))
 # A copy is new text, with no history.
 HISTORY = W.all(
-    "del moveFrom rPrChange pPrChange trPrChange tcPrChange tblPrChange tblPrExChange tblGridChange numberingChange cellIns"
+    """del moveFrom rPrChange pPrChange trPrChange tcPrChange tblPrChange tblPrExChange tblGridChange numberingChange
+    cellIns"""
 )
 INSERTIONS = W.all("ins moveTo")
 UNIQUE_ATTRIBUTES = (W14.paraId, W14.textId)
@@ -43,7 +44,9 @@ def copy(document: Document, units: Sequence[Element], fields: Sequence[Field]) 
             paragraphs[paragraph] = replace(paragraph, element=twin[paragraph.element], copies=fallbacks, _content=None)
         return paragraphs[paragraph]
 
-    new_fields = [replace(field, node=twin[field.node], paragraphs=list(map(copied, field.paragraphs))) for field in fields]
+    new_fields = [
+        replace(field, node=twin[field.node], paragraphs=list(map(copied, field.paragraphs))) for field in fields
+    ]
     references = list(holder.iter(*REFERENCES))
     for reference in references:
         runs.remove_from_run(reference)

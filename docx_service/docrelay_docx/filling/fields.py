@@ -169,7 +169,9 @@ def _name(fields: list[Field]) -> None:
             field.id = f"#{own}" if own and ids[own] == 1 else f"#p{field.index}-{ordinals[field.index]}"
         if not field.names:
             prompt = _prompt(field)
-            field.names = models[field].names if field in models else (prompt if prompt and taken[prompt] == 1 else field.id,)
+            field.names = (
+                models[field].names if field in models else (prompt if prompt and taken[prompt] == 1 else field.id,)
+            )
         if item is not None:
             section = item_sections[item]
             field.sections = tuple(dict.fromkeys((section.name, *section.keys)))

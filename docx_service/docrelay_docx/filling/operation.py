@@ -176,7 +176,9 @@ class _Filler:
             for slot in sharers if given else ():
                 field, found, entry = given[0]
                 shared = found.value if slot.field.kind is field.kind is Kind.DATE else entry.stored
-                slot.entry = slot.entry or entry_for(slot.field, shared, f"{spelled(found.path)} (as {slot.field.name})")
+                slot.entry = slot.entry or entry_for(
+                    slot.field, shared, f"{spelled(found.path)} (as {slot.field.name})"
+                )
 
     def _write(self, slot: Slot, entry: Entry, changes: dict[Paragraph, list[Splice]]) -> None:
         field, pen, warn = slot.field, slot.pen, partial(self._batch.warn, index=slot.field.index)

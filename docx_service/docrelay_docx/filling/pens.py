@@ -8,7 +8,6 @@ from docrelay_docx.editing.batch import Batch
 from docrelay_docx.editing.splices import Splice
 from docrelay_docx.filling.fields import Field
 from docrelay_docx.wordml import runs
-from docrelay_docx.wordml.content import OBJECTS
 from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import Element, W, child, detach, insert_after, new, parent_of
 from docrelay_docx.wordml.walk import members
@@ -28,9 +27,12 @@ class BatchPen:
     def write(self, field: Field, splice: Splice) -> None:
         if _is_hollow(field):
             self._batch.replace(field.paragraphs[0], splice.start, splice.end, [])
-            self._batch.afterwards(partial(_write_into_hollow, field, splice.text))
+            self._batch.afterwards(partial(self._fill_hollow, field, splice.text))
         else:
             self._batch.replace(field.paragraphs[0], splice.start, splice.end, [splice])
+
+    def _fill_hollow(self, field: Field, text: str) -> None:
+        _write_into_hollow(field, text)
 
     def insert_after(self, unit: Element, added: Sequence[Element]) -> None:
         if unit.tag == W.p:
@@ -87,7 +89,7 @@ def twins(node: Element, paragraph: Paragraph) -> Iterator[Element]:
     """The same element in a text box's fallback. It lies around the paragraph, or in it."""
     for copy in paragraph.copies:
         for family in (Element.iterancestors, Element.iterdescendants):
-            pairs = zip(family(paragraph.element, node.tag), family(copy.element, node.tag), strict=False)
+            pairs = zip(family(paragraph.element, str(node.tag)), family(copy.element, str(node.tag)), strict=False)
             yield from (twin for own, twin in pairs if own is node and twin is not node)
 
 

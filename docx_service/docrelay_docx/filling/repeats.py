@@ -23,7 +23,9 @@ class Repeat:
 def find_repeats(found: dict[Field, Found | None], bounds: Collection[Element]) -> tuple[list[Repeat], list[Field]]:
     """The outermost repeats, and the fields that lie in none. Nothing outside `bounds` may repeat."""
     lists = {item: source for item, source in found.items() if source and isinstance(source.value, list)}
-    repeats = [_section(item, source) for item, source in lists.items() if item.kind is Kind.SECTION and not source.rest]
+    repeats = [
+        _section(item, source) for item, source in lists.items() if item.kind is Kind.SECTION and not source.rest
+    ]
     owners = {group[0]: (repeat, n) for repeat in repeats for n, group in enumerate(repeat.groups)}
     sections, last = {repeat.section for repeat in repeats}, dict[object, Repeat]()
     for item, source in lists.items():

@@ -54,12 +54,14 @@ def _descend(node: Any, path: Path, key: str, choices: Choices) -> Found | None:
         position, _, rest = key.partition(".")
         if not position.isdecimal():
             return Found(path, node, key)
-        return _descend(node[int(position)], (*path, int(position)), rest, choices) if int(position) < len(node) else None
+        return (
+            _descend(node[int(position)], (*path, int(position)), rest, choices) if int(position) < len(node) else None
+        )
     if not key:
         return Found(path, node)
     if isinstance(node, dict):
         for end in range(len(key), 0, -1):
-            if key[end : end + 1] in ("", ".") and (name := key[:end]) in node:
-                if found := _descend(node[name], (*path, name), key[end + 1 :], choices):
-                    return found
+            is_name = key[end : end + 1] in ("", ".") and key[:end] in node
+            if is_name and (found := _descend(node[key[:end]], (*path, key[:end]), key[end + 1 :], choices)):
+                return found
     return None

@@ -6,12 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from docrelay_docx.markdown.conversion import CODE_SPAN, Place
-from docrelay_docx.markdown.links import plain_text
-from docrelay_docx.markdown.parsing import Node, refusal
+from docrelay_docx.markdown.parsing import Node, plain_text, refusal
 from docrelay_docx.markdown.supply import path_of
 from docrelay_docx.wordml import pictures
 from docrelay_docx.wordml.elements import Element, W, discard, duplicate, new, put
-from docrelay_docx.wordml.runs import FORBIDDEN_IN_XML
 from docrelay_docx.wordml.scripts import UNSPACED, Script
 
 FORMATS: dict[str, dict[str, dict[str, str]]] = {
@@ -60,9 +58,6 @@ class Inlines:
         if self._formats["link"] or self._formats["code"]:
             names = ("Hyperlink",) if self._formats["link"] else CODE_SPAN
             put(properties, new(W.rStyle, val=self._conversion.style(*names, kind="character")))
-        # A character reference such as &#12; can spell what the source may not hold.
-        if found := FORBIDDEN_IN_XML.search(text):
-            raise refusal(self._inline, f"XML forbids the character U+{ord(found[0]):04X}. Remove it.")
         return self.script.runs(text, properties) if text else []
 
     def _children(self, parent: Node) -> Iterator[Element]:
@@ -119,7 +114,7 @@ class Inlines:
         destination, title = self._place.destination, str(node.attrs.get("title", ""))
         room = self._width * pictures.EMU_PER_TWIP, int(destination.height * MOST_HEIGHT_SHARE) * pictures.EMU_PER_TWIP
         picture = self._conversion.supply.picture(node).within(*room)
-        if not (alt := plain_text(node).strip() or title):
+        if not (alt := plain_text(node, with_tags=True).strip() or title):
             alt = "Picture" if path_of(node).startswith("data:") else posixpath.basename(path_of(node))
             message = f"the picture has no alt text, so screen readers get {alt!r}. Describe it: ![words](path)."
             self._conversion.warn(node, "ALT_TEXT_MISSING", message)

@@ -8,7 +8,7 @@ from itertools import count
 from urllib.parse import unquote
 from weakref import WeakKeyDictionary
 
-from docrelay_docx.markdown.parsing import Node, walk
+from docrelay_docx.markdown.parsing import Node, plain_text
 from docrelay_docx.package.xml_part import XmlPart
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element, R, W, new
@@ -20,14 +20,6 @@ MOST_TOOLTIP_CHARS = 255
 
 # Each document's bookmarks by id, with those that this call has made and not yet put into it.
 _BOOKMARKS: WeakKeyDictionary[Document, dict[str, str]] = WeakKeyDictionary()
-
-
-def plain_text(node: Node) -> str:
-    texts = (
-        item.content if item.type in ("text", "code_inline") else " " * item.type.endswith("break")
-        for item in walk(node)
-    )
-    return "".join(texts)
 
 
 class Links:

@@ -14,7 +14,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
 from docrelay.errors import DocrelayError, invalid
-from docrelay_docx.wordml.runs import writable
+from docrelay_docx.wordml.runs import FORBIDDEN_IN_XML, writable
 from docrelay_docx.wordml.scripts import EAST_ASIAN
 
 Node = SyntaxTreeNode
@@ -44,6 +44,11 @@ def walk(node: Node) -> Iterator[Node]:
             yield from walk(inner)
 
 
+def plain_text(node: Node, with_tags: bool = False) -> str:
+    kinds = ("text", "code_inline", "html_inline") if with_tags else ("text", "code_inline")
+    return "".join(item.content if item.type in kinds else " " * item.type.endswith("break") for item in walk(node))
+
+
 def line_of(node: Node | None) -> int:
     while node is not None and not node.is_root:
         if node.map:
@@ -68,6 +73,10 @@ def parse(text: str) -> Markdown:
     for node in root.walk(include_self=False):
         if node.type == "table":
             _refuse_extra_cells(node, lines)
+        elif node.type in ("text", "link", "image"):
+            # A character reference such as &#12; can spell what the source may not hold.
+            if spelled := FORBIDDEN_IN_XML.search(node.content + str(node.attrs.get("title", ""))):
+                raise refusal(node, f"XML forbids the character U+{ord(spelled[0]):04X}. Remove it.")
         elif node.type == "footnote_reference" and markdown.notes.setdefault(node.meta["label"], node) is not node:
             raise refusal(node, f"the footnote [^{node.meta['label']}] is defined twice. Rename one.")
     return markdown

@@ -5,8 +5,7 @@ import unicodedata
 
 from docrelay_docx.markdown.conversion import Place
 from docrelay_docx.markdown.inlines import Inlines
-from docrelay_docx.markdown.links import plain_text
-from docrelay_docx.markdown.parsing import Node, refusal
+from docrelay_docx.markdown.parsing import Node, plain_text, refusal
 from docrelay_docx.wordml.elements import Element, W, duplicate, ensure, new
 from docrelay_docx.wordml.scripts import UNSPACED, Script
 

@@ -9,8 +9,16 @@ from docrelay_docx.wordml.elements import Element, W, value
 TOKEN = re.compile(r"'[^']*'|(?i:am/pm)|([A-Za-z])\1*")
 # Word's tokens, as CLDR spells them.
 PATTERNS = {
-    **{token: token for token in ("d", "dd", "M", "MM", "MMM", "MMMM", "yy", "h", "hh", "H", "HH", "m", "mm", "s", "ss")},
-    **{"ddd": "EEE", "dddd": "EEEE", "y": "yy", "yyy": "yyyy", "yyyy": "yyyy", "am/pm": "a"},
+    **{
+        token: token
+        for token in ("d", "dd", "M", "MM", "MMM", "MMMM", "yy", "h", "hh", "H", "HH", "m", "mm", "s", "ss")
+    },
+    "ddd": "EEE",
+    "dddd": "EEEE",
+    "y": "yy",
+    "yyy": "yyyy",
+    "yyyy": "yyyy",
+    "am/pm": "a",
 }
 ANY_CASE = ("d", "y", "s", "a")
 GREGORIAN = ("gregorian", "gregorianUs", "none")
@@ -18,7 +26,9 @@ GREGORIAN = ("gregorian", "gregorianUs", "none")
 
 class Shown(NamedTuple):
     text: str
-    exact: bool  # False if the format or the calendar is one that we cannot write, and the language's usual one was used
+    exact: (
+        bool  # False if the format or the calendar is one that we cannot write, and the language's usual one was used
+    )
 
 
 def parse(text: str) -> datetime | None:
