@@ -20,12 +20,13 @@ def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # children are started with exec, never forked to run on
     given = settings.read()
-    logs.start("docrelay", "warning" if given.tool and given.log_level == "info" else given.log_level)
+    log_level = "warning" if given.tool and given.log_level == "info" else given.log_level
+    logs.start("docrelay", log_level)
     if not given.tool:
         logging.getLogger("docrelay_gateway.audit").setLevel(logging.INFO)  # whatever --log-level says
     folder = None if given.docx_service and given.pdf_service else children.socket_folder()
     local = {
-        name: children.Child(name, folder, given.log_level)
+        name: children.Child(name, folder, log_level)
         for name in ("docx", "pdf")
         if folder and not getattr(given, f"{name}_service")
     }

@@ -8,6 +8,7 @@ import os
 import re
 import secrets
 import stat
+import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from enum import Enum, auto
@@ -135,12 +136,23 @@ class Turn:
                 file.write(content)
             if like:
                 _copy_ownership(like.status, descriptor)
+                self._copy_attributes(descriptor)
             os.fsync(descriptor)
             yield temporary_name
         finally:
             os.close(descriptor)
             with suppress(FileNotFoundError):
                 os.unlink(name, dir_fd=self._folder)
+
+    def _copy_attributes(self, descriptor: int) -> None:
+        """They hold the file's ACL. Without it, the mode alone could let in people whom it kept out."""
+        if sys.platform == "linux":
+            with suppress(OSError), ExitStack() as stack:  # not every file system has them
+                source = self._fence.open(self._folder, self.path, os.O_RDONLY | os.O_NONBLOCK)
+                stack.callback(os.close, source)
+                for name in os.listxattr(source):
+                    with suppress(PermissionError):  # some are the kernel's to set
+                        os.setxattr(descriptor, name, os.getxattr(source, name))
 
     def _open_nameless(self, mode: int) -> int | None:
         if hasattr(os, "O_TMPFILE") and os.path.isdir("/proc/self/fd"):

@@ -72,6 +72,7 @@ def test_call_prints_the_reply_and_fails_on_a_tool_error(docx, tmp_path):
     assert "[2] b" in call("docx_read", "path=7.docx", "from=2").stdout
     edited = call("docx_edit", "--json", "path=7.docx", 'operations=[{"op": "delete_paragraph", "index": 1}]')
     assert json.loads(edited.stdout)["changed_parts"] == ["word/document.xml"]
+    assert edited.stderr == ""
     failed = call("docx_read", "path=8.docx")
     assert (failed.returncode, failed.stderr.partition(":")[0]) == (1, "FILE_NOT_FOUND")
 

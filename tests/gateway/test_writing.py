@@ -32,6 +32,16 @@ def test_only_the_first_edit_leaves_a_backup_and_the_mode_is_kept(product, docx,
     assert names(tmp_path) == ["file.docx", "file.orig.docx"]
 
 
+def test_extended_attributes_are_kept(product, docx):
+    path = docx(p("a"))
+    try:
+        os.setxattr(path, "user.tag", b"signed off")
+    except (AttributeError, OSError):
+        pytest.skip("this system has no extended attributes")
+    product.edit(path, replace("a", "b"))
+    assert os.getxattr(path, "user.tag") == b"signed off"
+
+
 def test_replacing_another_file_keeps_each_different_version(product, docx, tmp_path):
     path, output = docx(p("a")), tmp_path / "out.docx"
     for text in ("b", "c", "c", "d"):

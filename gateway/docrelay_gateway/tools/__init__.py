@@ -22,9 +22,13 @@ GROUPS: dict[str, list[Tool]] = {
     "fields": fields.TOOLS,
 }
 ADVICE = {
-    "docx": "Word: start with docx_read (mode outline for a long file). Its paragraph indices are the addresses "
-    "for docx_edit; send all your changes in one call, since indices move afterwards.",
-    "pdf": "PDF: start with pdf_info, then pdf_read for text and pdf_render_page to look at figures and scans.",
+    "docx": "Word: start with docx_read (mode outline for a long file) or docx_search. Their paragraph indices are "
+    "the addresses for docx_edit; send all your changes in one call, since indices move afterwards. For a review, set "
+    "track_changes. docx_reformat restyles to a template, and docx_render_page shows the result.",
+    "blocks": "The get_ and write_ tools rebuild a Word file's body and styles by hand; they are not for small edits.",
+    "pdf": "PDF: start with pdf_info. pdf_search finds the place, pdf_read and pdf_tables give the content, and "
+    "pdf_render_page shows figures and scans.",
+    "fields": "For the values in an invoice, purchase order or resume, use extract_fields.",
 }
 
 
