@@ -1,11 +1,13 @@
 """A whole Word file as paragraphs."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from docrelay.v1 import docx_read_pb2 as pb
 from docrelay_docx.package.parts import Package
 from docrelay_docx.wordml import joins, objects
+from docrelay_docx.wordml.changes import tracked_changes
 from docrelay_docx.wordml.clauses import clauses
 from docrelay_docx.wordml.comments import Comments
 from docrelay_docx.wordml.content import drop_down_choice
@@ -36,7 +38,9 @@ def read(source: Source) -> Reading:
         _describe(paragraph, whole.paragraphs.add(), marks.get(paragraph.element, []), notes)
     if any(mark.tag == W.ruby for found in marks.values() for mark in found):
         whole.warnings.add(code="RUBY_NOT_READ", message="Phonetic guides above characters (ruby) are left out.")
-    _mark_pending_deletions(document, whole, marks)
+    going = _going_paragraphs(marks)
+    for item in (whole.paragraphs[p.index - 1] for p in document.paragraphs if p.element in going):
+        item.deleted = item.has_changes = True
     top_clauses = _number(document, whole)
     whole.comments.extend(Comments(document).threads())
     return Reading(whole, _outline(whole, top_clauses))
@@ -69,20 +73,15 @@ def _outline(whole: pb.ReadDocxResponse, top_clauses: list[int]) -> list[int]:
     return sorted(entries)
 
 
-def _mark_pending_deletions(
-    document: Document, whole: pb.ReadDocxResponse, marks: dict[Element | None, list[Element]]
-) -> None:
-    """Of paragraphs that will be joined, those without text go; if none has any, the last one stays."""
-    unjoined = {element for element in marks if element is not None and joins.mark_is_deleted(element)}
-    items = {p.element: whole.paragraphs[p.index - 1] for p in document.paragraphs} if unjoined else {}
-    while unjoined:
-        group = joins.joined_with(unjoined.pop())
-        unjoined.difference_update(group)
-        shown = [element for element in group if element in items]
-        has_text = any(items[element].text for element in shown)
-        for element in shown:
-            if not items[element].text and not items[element].pictures and (has_text or joins.mark_is_deleted(element)):
-                items[element].deleted = items[element].has_changes = True
+def read_changes(source: Source) -> pb.ReadDocxResponse:
+    changes = tracked_changes(Document(Package(source.content, editable=False)))
+    return pb.ReadDocxResponse(changes=[change.message() for change in changes])
+
+
+def _going_paragraphs(changed: Iterable[Element | None]) -> set[Element]:
+    unmarked = [element for element in changed if element is not None and joins.mark_is_deleted(element)]
+    followers = (following for element in unmarked if (following := joins.adjacent_paragraph(element)) is not None)
+    return {element for element in (*unmarked, *followers) if joins.is_going(element)}
 
 
 def _marks_by_paragraph(document: Document) -> dict[Element | None, list[Element]]:

@@ -35,6 +35,9 @@ async def read_docx(service: Service, request: ReadDocxRequest) -> ReadDocxRespo
 
     if request.mode == pb.READ_MODE_COMMENTS:
         fill(response.comments, whole.comments, extra=_thread_extra)
+    elif request.mode == pb.READ_MODE_CHANGES:
+        changes = (await service.cached(reading.read_changes, source)).changes
+        fill(response.changes, changes, extra=lambda change: BYLINE_CHARS + len(change.detail))
     elif request.mode == pb.READ_MODE_FIELDS:
         form = await service.cached(list_fields, source)
         response.warnings.extend(warning for warning in form.warnings if warning not in whole.warnings)

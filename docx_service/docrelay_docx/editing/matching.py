@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable, Iterator
 
-from docrelay.errors import Code, DocrelayError
+from docrelay.errors import Code, DocrelayError, invalid
 from docrelay_docx.wordml.document import Paragraph
 
 # One character for one, so that offsets in folded text are offsets in the text.
@@ -31,6 +31,15 @@ def occurrences(phrase: str, text: str) -> Iterator[int]:
     while start >= 0:
         yield start
         start = text.find(phrase, start + len(phrase))
+
+
+def spans_in(paragraph: Paragraph, phrase: str) -> list[tuple[int, int]]:
+    """Where a phrase that must be there lies in one paragraph."""
+    if not phrase:
+        raise invalid("find is empty. Leave it out to take the whole paragraph.")
+    if not (starts := list(occurrences(phrase, paragraph.text))):
+        raise not_found(phrase, [paragraph])
+    return [(start, start + len(phrase)) for start in starts]
 
 
 def not_found(phrase: str, paragraphs: Iterable[Paragraph]) -> DocrelayError:

@@ -7,7 +7,8 @@ from lxml import etree
 from docrelay.errors import Code, DocrelayError
 from docrelay.v1 import docx_edit_pb2 as pb
 from docrelay_docx.editing.batch import Batch
-from docrelay_docx.wordml import runs
+from docrelay_docx.wordml import joins, runs
+from docrelay_docx.wordml.content import Content
 from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import Element, W, child, discard, duplicate, new, parent_of, place, value
 
@@ -17,7 +18,7 @@ def insert_paragraph_after(batch: Batch, edit: pb.InsertParagraphAfter, result: 
     style_id = batch.document.styles.resolve(edit.style) if edit.HasField("style") else _next_style(anchor)
     formatting = None
     if anchor and style_id is None:
-        properties, formatting = _continued_properties(anchor), _usual_formatting(anchor)
+        properties, formatting = continued_properties(anchor.element), usual_formatting(anchor.element, anchor.content)
     else:
         properties = new(W.pPr)
         if style_id and (edit.HasField("style") or style_id != batch.document.styles.default_id):
@@ -62,8 +63,8 @@ def _next_style(anchor: Paragraph | None) -> str | None:
     return None if following == anchor.style_id else following
 
 
-def _continued_properties(anchor: Paragraph) -> Element:
-    original = child(anchor.element, W.pPr)
+def continued_properties(paragraph: Element) -> Element:
+    original = child(paragraph, W.pPr)
     if original is None:
         return new(W.pPr)
     properties = duplicate(original)
@@ -76,21 +77,24 @@ def _continued_properties(anchor: Paragraph) -> Element:
     return properties
 
 
-def _usual_formatting(anchor: Paragraph) -> Element | None:
+def usual_formatting(paragraph: Element, content: Content) -> Element | None:
     """The formatting of most of its text: not a bold run-in heading's, nor a link's."""
     weights: Counter[bytes] = Counter()
     examples: dict[bytes, Element | None] = {}
-    for piece in anchor.content.pieces:
+    for piece in content.pieces:
         if not piece.zones:
             properties = runs.formatting_of(parent_of(piece.node))
             key = b"" if properties is None else etree.tostring(properties)
             weights[key] += len(piece.text)
             examples[key] = properties
-    return examples[weights.most_common(1)[0][0]] if weights else runs.formatting_of(child(anchor.element, W.pPr))
+    return examples[weights.most_common(1)[0][0]] if weights else runs.formatting_of(child(paragraph, W.pPr))
 
 
 def delete_paragraph(batch: Batch, edit: pb.DeleteParagraph, result: pb.OperationResult) -> None:
     paragraph = batch.document.paragraph(edit.index)
-    batch.delete(paragraph)
+    if batch.tracking and (paragraph.setting.removed or joins.is_going(paragraph.element)):
+        batch.warn("ALREADY_DELETED", "Its deletion was already pending.", edit.index)
+    else:
+        batch.delete(paragraph)
     result.count = 1
     result.changes.add(index=edit.index, before=paragraph.text)

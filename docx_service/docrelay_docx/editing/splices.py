@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from docrelay_docx.wordml import runs
 from docrelay_docx.wordml.content import EQUATIONS, Content, Piece, Zone, ZoneKind
-from docrelay_docx.wordml.elements import Element, W, child, detach, discard, insert_after, parent_of, unwrap
+from docrelay_docx.wordml.elements import Element, W, child, detach, discard, insert_after, new, parent_of, unwrap
 from docrelay_docx.wordml.objects import DRAWINGS
 
 Warn = Callable[[str, str], None]
@@ -26,9 +26,11 @@ class Splice:
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
-    for splice in in_safe_order(splices):
-        text = text[: splice.start] + splice.text + text[splice.end :]
-    return text
+    parts, done = [], 0
+    for splice in reversed(in_safe_order(splices)):
+        parts += [text[done : splice.start], splice.text]
+        done = splice.end
+    return "".join(parts) + text[done:]
 
 
 def in_safe_order(splices: Iterable[Splice]) -> list[Splice]:
@@ -41,7 +43,7 @@ def apply(paragraph: Element, content: Content, splice: Splice, warn: Warn) -> N
     covered = content.pieces_in(splice.start, splice.end)
     going = zones_that_go(content, splice)
     host = host_piece(content, splice, going)
-    _warn_of_losses(content, splice, covered, going, warn)
+    warn_of_losses(content, splice, covered, going, warn)
     if splice.text and host is None:
         add_run(paragraph, content, splice, runs.new_run(splice.text, formatting_beside(paragraph, content, splice)))
     for piece in covered or filter(None, [host]):
@@ -106,6 +108,36 @@ def add_run(paragraph: Element, content: Content, splice: Splice, run: Element) 
         paragraph.append(run)
 
 
+def own_run(piece: Piece, start: int, end: int) -> Element:
+    """Splits the piece's run so that what lies in text[start:end] has one of its own. Earlier text keeps its node."""
+    node = piece.node
+    if node.tag == W.t:
+        _split_text(node, end - piece.start)
+        node = _split_text(node, start - piece.start)
+    return runs.isolate(node)
+
+
+def put_beside(piece: Piece, at: int, run: Element) -> None:
+    """Puts a run at an offset in the piece or at its edge, inside whatever holds the piece."""
+    if at <= piece.start:
+        runs.split_before(piece.node).addprevious(run)
+        return
+    if piece.node.tag == W.t:
+        _split_text(piece.node, at - piece.start)
+    runs.split_after(piece.node).addnext(run)
+
+
+def _split_text(node: Element, at: int) -> Element:
+    """Returns the w:t that starts at the offset, or the node itself if the offset is not inside it."""
+    text = node.text or ""
+    if not 0 < at < len(text):
+        return node
+    node.addnext(rest := new(W.t))
+    runs.set_text(node, text[:at])
+    runs.set_text(rest, text[at:])
+    return rest
+
+
 def _cut(piece: Piece, splice: Splice, text: str) -> None:
     node, keep_to, keep_from = piece.node, max(0, splice.start - piece.start), splice.end - piece.start
     if piece.is_computed:
@@ -150,7 +182,7 @@ def _changes_inside(zone: Zone, splice: Splice) -> bool:
     return asked_inside or (zone.start < splice.end and splice.start < zone.end)
 
 
-def _warn_of_losses(content: Content, splice: Splice, covered: list[Piece], going: list[Zone], warn: Warn) -> None:
+def warn_of_losses(content: Content, splice: Splice, covered: list[Piece], going: list[Zone], warn: Warn) -> None:
     for zone in content.zones:
         if zone in going:
             warn(f"{zone.kind.name}_REMOVED", f"Removed with its text: {describe(zone, content)}.")

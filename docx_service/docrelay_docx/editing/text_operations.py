@@ -7,6 +7,7 @@ from docrelay.v1 import docx_edit_pb2 as pb
 from docrelay_docx.editing import matching, word_diff
 from docrelay_docx.editing.batch import Batch
 from docrelay_docx.editing.splices import Splice, spliced
+from docrelay_docx.wordml import joins
 from docrelay_docx.wordml.content import Content
 from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import W
@@ -89,7 +90,8 @@ def _warn_of_places_not_reached(batch: Batch, find: str, scope: list[Paragraph],
 
 def replace_paragraph(batch: Batch, edit: pb.ReplaceParagraph, result: pb.OperationResult) -> None:
     paragraph, text = batch.document.paragraph(edit.index), writable(edit.text)
-    if paragraph.setting.removed or (any(paragraph.open_fields) and not paragraph.text):
+    is_going = paragraph.setting.removed or joins.is_going(paragraph.element)
+    if is_going or (any(paragraph.open_fields) and not paragraph.text):
         message = f"Paragraph {edit.index} lies in a pending deletion or a field's code, where new text would not show."
         raise DocrelayError(Code.UNSUPPORTED_EDIT, message)
     hunks = word_diff.rewrite(paragraph.content, text)

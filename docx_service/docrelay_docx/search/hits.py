@@ -3,7 +3,7 @@
 import re
 import time
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from docrelay.errors import Code, DocrelayError, invalid
@@ -93,10 +93,21 @@ def _hit(paragraph: Paragraph, span: Span | None, reading: Reading) -> pb.Paragr
         snippet=_snippet(paragraph.text, *span or (0, CONTEXT_CHARS)),
         is_clause=span is None or None,
     )
-    if not paragraph.story and (position := bisect_right(reading.outline, paragraph.index)):
-        heading = reading.whole.paragraphs[reading.outline[position - 1] - 1]
+    if heading := _heading_over(paragraph, reading):
         hit.heading = f"{heading.label} {_snippet(heading.text, 0, HEADING_CHARS, context=0)}".strip()
     return hit
+
+
+def _heading_over(paragraph: Paragraph, reading: Reading) -> Paragraph | None:
+    """Contracts give whole clauses an outline level. The title over such a clause says more than its first words."""
+    heading = None
+    for position in reversed(range(0 if paragraph.story else bisect_right(reading.outline, paragraph.index))):
+        entry = reading.whole.paragraphs[reading.outline[position] - 1]
+        if heading is None or 0 < entry.level < heading.level:
+            heading = entry
+        if heading.level <= 1 or (heading.index != paragraph.index and len(heading.text) <= HEADING_CHARS):
+            break
+    return heading
 
 
 def _snippet(text: str, start: int, end: int, context: int = CONTEXT_CHARS) -> str:
@@ -114,7 +125,7 @@ def _warn_of_other_places(reading: Reading, find: Finder, response: pb.SearchDoc
         return any(text and next(find(text), None) for text in texts)
 
     paragraphs, comments = reading.whole.paragraphs, reading.whole.comments
-    places = {
+    places: dict[tuple[str, str], Sequence[object]] = {
         ("HIDDEN_MATCH", "the hidden text of paragraphs"): [
             p.index for p in paragraphs if p.hidden and matches(p.hidden)
         ],

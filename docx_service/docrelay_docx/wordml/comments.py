@@ -78,6 +78,9 @@ class Comments:
                 thread.replies.append(comment)
         return found
 
+    def index_of(self, thread: Thread) -> int:
+        return self.passages.get(id_of(thread.first), _Passage()).index
+
     def threads(self) -> list[pb.Comment]:
         found = []
         for comment_id, thread in self.thread_of.items():

@@ -1,5 +1,6 @@
 """What one paragraph shows, and which node each character comes from."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
@@ -85,7 +86,8 @@ class Content:
         self.text = "".join([piece.text for piece in self.pieces])
 
     def pieces_in(self, start: int, end: int) -> list[Piece]:
-        return [piece for piece in self.pieces if piece.start < end and piece.end > start]
+        first = bisect_right(self.pieces, start, key=lambda piece: piece.end)
+        return self.pieces[first : bisect_left(self.pieces, end, key=lambda piece: piece.start)]
 
     def _read(self, container: Element) -> None:
         for element in container:

@@ -103,6 +103,11 @@ class Document:
         others = {r.part: story for kind, story in kinds.items() for r in relationships if r.kind == kind and r.part}
         return [(BODY, self.main), *((story, self.package.xml(name)) for name, story in others.items())]
 
+    def story_roots(self) -> list[Element]:
+        """The stories' trees as they are now, with any part that an edit has added."""
+        names = self.package.related(self.main.name, "header", "footer", "footnotes", "endnotes")
+        return [self.main.root, *(self.package.xml(name).root for name in names)]
+
     @cached_property
     def paragraphs(self) -> list[Paragraph]:
         """As they were when first asked for."""

@@ -1,5 +1,6 @@
 """Paragraphs that become one when the pending deletion of a paragraph mark is accepted."""
 
+from docrelay_docx.wordml.content import Content
 from docrelay_docx.wordml.elements import Element, W, child
 
 BLOCKS = W.all("p tbl sdt customXml altChunk")
@@ -24,3 +25,16 @@ def joined_with(paragraph: Element) -> list[Element]:
     while mark_is_deleted(group[-1]) and (following := adjacent_paragraph(group[-1])) is not None:
         group.append(following)
     return group
+
+
+def is_blank(paragraph: Element) -> bool:
+    """Whether it will show nothing once tracked changes are accepted."""
+    content = Content(paragraph)
+    return not (content.text or content.hidden or any(item.tag != W.commentReference for item in content.objects))
+
+
+def is_going(paragraph: Element) -> bool:
+    """Whether its deletion is pending: it is blank, and loses its mark or gives it to the text before."""
+    if not is_blank(paragraph):
+        return False
+    return mark_is_deleted(paragraph) or not all(map(is_blank, joined_with(paragraph)))

@@ -3,7 +3,7 @@
 import re
 
 from docrelay.errors import invalid
-from docrelay_docx.wordml.elements import Element, W, child, detach, discard, duplicate, new
+from docrelay_docx.wordml.elements import Element, W, child, detach, discard, duplicate, new, switch
 
 FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 SPECIAL_CHARACTERS = {"\t": W.tab, "\n": W.br, "\u2011": W.noBreakHyphen}
@@ -11,6 +11,7 @@ SPECIAL = re.compile(f"([{''.join(SPECIAL_CHARACTERS)}])")
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 # Wrappers that mean nothing once their runs are gone.
 RUN_WRAPPERS = W.all("ins del moveTo moveFrom smartTag dir bdo")
+OPTIONAL_PROPERTIES = W.all("rPr pPr trPr tcPr tblPrEx")
 WRAPPER_PROPERTIES = W.all("rPr smartTagPr")
 
 
@@ -49,7 +50,9 @@ def formatting_of(run: Element | None) -> Element | None:
     if properties is None:
         return None
     properties = duplicate(properties)
-    discard(properties, W.ins, W.del_, W.moveFrom, W.moveTo, W.rPrChange, W.vanish, W.specVanish)
+    discard(properties, W.ins, W.del_, W.moveFrom, W.moveTo, W.rPrChange, W.specVanish)
+    if switch(properties, W.vanish):
+        discard(properties, W.vanish)
     return properties
 
 
@@ -69,6 +72,21 @@ def split_before(node: Element) -> Element:
     run = node.getparent()
     assert run is not None
     return run
+
+
+def isolate(node: Element) -> Element:
+    """Gives a run's child a run of its own, and returns that run."""
+    split_after(node)
+    return split_before(node)
+
+
+def prune(properties: Element) -> None:
+    """Removes a properties element that says nothing, and then the one around it."""
+    while (
+        properties.tag in OPTIONAL_PROPERTIES and not len(properties) and (holder := properties.getparent()) is not None
+    ):
+        detach(properties)
+        properties = holder
 
 
 def remove_from_run(node: Element) -> None:

@@ -15,6 +15,8 @@ MOST_SHOWN_CHARS = 240
 
 
 async def docx_edit(call: Call) -> Reply:
+    if not call.request.HasField("author"):
+        call.request.author = call.environment.author
     saved = await word_output.change(
         call,
         lambda source: call_with_pictures(call, source.path.parent, source),
@@ -24,8 +26,10 @@ async def docx_edit(call: Call) -> Reply:
     outcome = "Dry run: nothing written to" if data["dry_run"] else "Wrote" if data["changed_parts"] else "No change in"
     lines = [f"{outcome} {data['path']}; sha256 {data['sha256']}"]
     lines += [f"Backup: {data['backup']}"] if "backup" in data else []
+    lines += [f"Tracked as changes by {call.request.author}."] if data["tracked"] else []
     for result in data["results"]:
-        lines.append(f"{result['op']}: {result['count']}")
+        comment = f", comment id {result['comment_id']}" if "comment_id" in result else ""
+        lines.append(f"{result['op']}: {result['count']}{comment}")
         lines += map(_change_line, result["changes"][:MOST_CHANGES_SHOWN])
         if (more := len(result["changes"]) - MOST_CHANGES_SHOWN) > 0:
             lines.append(f"  and {more} more paragraphs")
@@ -39,6 +43,8 @@ def _is_positional(request: EditDocxRequest) -> bool:
 
 def _change_line(change: Json) -> str:
     before, after = change["before"], change["after"]
+    if before == after:
+        return f'  [{change["index"]}] "{before[:CONTEXT_CHARS]}{"…" * (len(before) > CONTEXT_CHARS)}"'
     start = max(0, len(os.path.commonprefix([before, after])) - CONTEXT_CHARS)
     tail = max(0, len(os.path.commonprefix([before[start:][::-1], after[start:][::-1]])) - CONTEXT_CHARS)
 
@@ -53,7 +59,8 @@ TOOLS = [
     Tool(
         "docx_edit",
         "Edit a Word file",
-        "Apply operations to a Word file, all or none, changing nothing else in it. Take indices from docx_read. "
+        "Apply operations to a Word file, all or none, changing nothing else in it. Take indices from docx_read "
+        "or docx_search. For a review, set track_changes. "
         "Writes in place unless output_path is given; the first edit keeps the original as NAME.orig.docx.",
         Effect.EDITS,
         EditDocxRequest,

@@ -34,7 +34,7 @@ async def docx_search(call: Call) -> Reply:
         if (heading := hit.get("heading")) != last_heading:
             lines.append(f"Under {heading}:" if heading else "Under no heading:")
             last_heading = heading
-        notes = [str(hit["index"]), hit.get("story"), "clause" in hit and f"clause {hit['clause']}"]
+        notes = [str(hit["index"]), hit.get("story", ""), f"clause {hit['clause']}" if "clause" in hit else ""]
         lines.append(f"[{', '.join(filter(None, notes))}] {hit['snippet']}")
     return Reply.readable(data, lines)
 

@@ -1,0 +1,130 @@
+"""add_comment, reply_comment, resolve_comment and delete_comment."""
+
+from functools import partial
+
+from docrelay.errors import Code, DocrelayError, invalid
+from docrelay.v1 import docx_edit_pb2 as pb
+from docrelay.v1.docx_read_pb2 import STORY_FOOTER, STORY_HEADER
+from docrelay_docx.editing import comment_parts, matching, splices
+from docrelay_docx.editing.batch import Batch
+from docrelay_docx.wordml import runs
+from docrelay_docx.wordml.comments import ANCHORS, Thread, id_of, text_of
+from docrelay_docx.wordml.content import Piece, ZoneKind
+from docrelay_docx.wordml.document import Paragraph
+from docrelay_docx.wordml.elements import OFF, W15, Element, W, child, insert_after, new, parent_of
+from docrelay_docx.wordml.revisions import WRAPPERS
+
+Span = tuple[int, int]
+MOST_CANDIDATES = 20
+
+
+def add_comment(batch: Batch, edit: pb.AddComment, result: pb.OperationResult) -> None:
+    paragraph, text = batch.document.paragraph(edit.index), _comment_text(edit.text)
+    if paragraph.story in (STORY_HEADER, STORY_FOOTER):
+        message = f"Paragraph {edit.index} lies in a header or footer, where Word has no comments. Use one in the body."
+        raise DocrelayError(Code.UNSUPPORTED_EDIT, message)
+    spans = matching.spans_in(paragraph, edit.find) if edit.HasField("find") else []
+    if len(spans) > 1:
+        message = f"{edit.find[:60]!r} stands there {len(spans)} times. The comment is on the first."
+        batch.warn("FIRST_MATCH_TAKEN", message, edit.index)
+    quoted = paragraph.text[slice(*spans[0])] if spans else paragraph.text
+    if paragraph.setting.box is not None:
+        host = list(paragraph.element.iterancestors(W.p))[-1]
+        paragraph, spans = next(other for other in batch.document.paragraphs if other.element is host), []
+        message = f"Word has no comments in text boxes, so it is on paragraph {paragraph.index}, which holds the box."
+        batch.warn("COMMENT_MOVED", message, edit.index)
+    is_deleted = batch.plans[paragraph].deleted or batch.goes_with_another(paragraph)
+    if is_deleted and not batch.tracking:
+        raise invalid(f"Another operation deletes paragraph {paragraph.index}. Keep one, or track the changes.")
+    result.comment_id = id_of(comment_parts.add_comment(batch.document, batch.annotations, text))
+    batch.prepare(paragraph, partial(_anchor, result.comment_id, spans[0] if spans else None))
+    result.count = 1
+    result.changes.add(index=paragraph.index, before=quoted, after=text)
+
+
+def _anchor(comment_id: str, span: Span | None, paragraph: Paragraph) -> None:
+    start, end = new(W.commentRangeStart, id=comment_id), new(W.commentRangeEnd, id=comment_id)
+    element = paragraph.element
+    if span is None:
+        element.insert(int(child(element, W.pPr) is not None), start)
+        element.append(end)
+    else:
+        pieces = paragraph.read().pieces_in(*span)
+        _edge(pieces[-1], span, -1).addnext(end)
+        _edge(paragraph.read().pieces_in(*span)[0], span, 0).addprevious(start)
+    # The reference is a run. In a control, field or tracked change it would be part of that, and go with it.
+    outermost = next(item for item in (end, *end.iterancestors()) if item.getparent() is element)
+    outermost.addnext(comment_parts.mark_run(paragraph.document, new(W.commentReference, id=comment_id)))
+
+
+def _edge(piece: Piece, span: Span, side: int) -> Element:
+    """The element that starts (side 0) or ends (side -1) the passage. A field is taken whole, as Word replaces it."""
+    for zone in piece.zones:
+        if zone.whole and zone.kind in (ZoneKind.FIELD, ZoneKind.EQUATION):
+            return runs.isolate(zone.nodes[side]) if zone.element is None else zone.element
+    return splices.own_run(piece, *span)
+
+
+def reply_comment(batch: Batch, edit: pb.ReplyComment, result: pb.OperationResult) -> None:
+    _reply(batch, _thread(batch, edit.id, "kept"), edit.text, result)
+
+
+def _reply(batch: Batch, thread: Thread, text: str, result: pb.OperationResult) -> None:
+    """A reply has anchors of its own, each just after the last of its kind in the thread."""
+    text, index = _comment_text(text), batch.comments.index_of(thread)
+    ids = {id_of(comment) for comment in (thread.first, *thread.replies)}
+    anchors = (anchor for root in batch.document.story_roots() for anchor in root.iter(*ANCHORS))
+    last = {anchor.tag: anchor for anchor in anchors if id_of(anchor) in ids}
+    thread.replies.append(reply := comment_parts.add_comment(batch.document, batch.annotations, text, thread.first))
+    result.comment_id = reply_id = id_of(reply)
+    closing = [comment_parts.mark_run(batch.document, new(W.commentReference, id=reply_id))]
+    if (start := last.get(W.commentRangeStart)) is not None and W.commentRangeEnd in last:
+        start.addnext(new(W.commentRangeStart, id=reply_id))
+        last[W.commentRangeEnd].addnext(new(W.commentRangeEnd, id=reply_id))
+    if (reference := last.get(W.commentReference)) is not None:
+        place = runs.split_after(reference)
+        while parent_of(place).tag in WRAPPERS:
+            place = parent_of(place)
+        insert_after(place, closing)
+    result.count = 1
+    result.changes.add(index=index, before=text_of(thread.first), after=text)
+
+
+def resolve_comment(batch: Batch, edit: pb.ResolveComment, result: pb.OperationResult) -> None:
+    thread, resolved = _thread(batch, edit.id, "kept"), edit.resolved or not edit.HasField("resolved")
+    batch.claim(f"whether comment {id_of(thread.first)} is resolved", resolved)
+    if edit.HasField("text"):
+        _reply(batch, thread, edit.text, result)
+    else:
+        result.changes.add(
+            index=batch.comments.index_of(thread), before=text_of(thread.first), after=text_of(thread.first)
+        )
+    result.count = 1
+    for comment in (thread.first, *thread.replies):
+        entry = comment_parts.thread_entry(batch.document, comment)
+        if (entry.get(W15.done, "0") not in OFF) != resolved:
+            entry.set(W15.done, str(int(resolved)))
+
+
+def delete_comment(batch: Batch, edit: pb.DeleteComment, result: pb.OperationResult) -> None:
+    thread, comment = _thread(batch, edit.id, "deleted"), batch.comments.by_id[edit.id]
+    for doomed in (comment, *thread.replies) if comment is thread.first else (comment,):
+        batch.claim(f"comment {id_of(doomed)}", "deleted")
+        result.count += 1
+        result.changes.add(index=batch.comments.index_of(thread), before=text_of(doomed))
+    batch.afterwards(partial(comment_parts.remove_comments, batch.document, {edit.id}))
+
+
+def _thread(batch: Batch, comment_id: str, fate: str) -> Thread:
+    threads = batch.comments.thread_of
+    if comment_id not in threads:
+        message = f"There is no comment with the id {comment_id!r}. docx_read with mode comments lists them."
+        raise DocrelayError(Code.NO_MATCH, message, {"candidates": list(threads)[:MOST_CANDIDATES]})
+    batch.claim(f"comment {comment_id}", fate)
+    return threads[comment_id]
+
+
+def _comment_text(text: str) -> str:
+    if not text.strip():
+        raise invalid("text is empty. Give the comment's words.")
+    return runs.writable(text)

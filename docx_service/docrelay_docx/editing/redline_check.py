@@ -1,0 +1,118 @@
+"""Proves a redline before it is written: rejected it is the original, and accepted it is the untracked edit."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+
+from lxml import etree
+
+from docrelay.errors import Code, DocrelayError
+from docrelay_docx.editing.resolution import LIVE_TEXT, NOTE_OF_REFERENCE, Resolution
+from docrelay_docx.editing.tracker import Tracker
+from docrelay_docx.wordml.content import Content
+from docrelay_docx.wordml.elements import Element, M, W, child, detach, local_name
+from docrelay_docx.wordml.revisions import MARKS, RANGE_MARKS, WRAPPERS, marks_in
+
+View = Callable[[Element], list[object]]
+# Comments are added beside the tracked changes, and stay whichever way those go.
+IGNORED = RANGE_MARKS | W.all("proofErr lastRenderedPageBreak commentReference")
+BLOCK_HOLDERS = W.all("document body tbl tr tc hdr ftr footnotes footnote endnotes endnote")
+
+
+def copies(roots: Sequence[Element]) -> list[Element]:
+    return [deepcopy(root) for root in roots]
+
+
+def require_reversible(original: Sequence[Element], redlined: Sequence[Element], tracker: Tracker) -> None:
+    """Uses up both. The author's earlier changes are rejected too, since new ones may have merged with them."""
+    for roots in (original, redlined):
+        marks = (mark for root in roots for mark in marks_in(root))
+        own = (mark for mark in marks if tracker.is_own(mark) or (mark.tag, mark.get(W.id)) in tracker.taken_over)
+        Resolution(roots).resolve(dict.fromkeys(own, False))
+    _require_alike(original, redlined, _everything, "rejecting them would not restore the original")
+
+
+def require_faithful(untracked: Sequence[Element], redlined: Sequence[Element]) -> None:
+    """Uses up both."""
+    for roots in (untracked, redlined):
+        Resolution(roots).resolve({mark: True for root in roots for mark in marks_in(root)})
+    _require_alike(untracked, redlined, _texts, "accepting them would not give what was asked")
+
+
+def _require_alike(expected: Sequence[Element], found: Sequence[Element], view: View, problem: str) -> None:
+    for roots in (expected, found):
+        _drop_unused_notes(roots)
+    if len(expected) != len(found) or not all(_alike(*pair, view) for pair in zip(expected, found, strict=True)):
+        raise DocrelayError(
+            Code.UNSUPPORTED_EDIT,
+            f"These changes cannot be tracked here: {problem}. Nothing was written. Accept or reject the changes that "
+            "are pending in these paragraphs first, or send the operations one at a time.",
+        )
+
+
+def _drop_unused_notes(roots: Sequence[Element]) -> None:
+    """A new note is in its part before its reference is in the text."""
+    references = (item for root in roots for item in root.iter(*NOTE_OF_REFERENCE))
+    in_use = {(NOTE_OF_REFERENCE[str(item.tag)], item.get(W.id)) for item in references}
+    for note in [note for root in roots for note in root.iterchildren(W.footnote, W.endnote)]:
+        if (note.tag, note.get(W.id)) not in in_use:
+            detach(note)
+
+
+def _alike(one: Element, other: Element, view: View) -> bool:
+    if etree.tostring(one, with_tail=False) == etree.tostring(other, with_tail=False):
+        return True
+    if one.tag == other.tag and one.tag in BLOCK_HOLDERS and len(one) == len(other):
+        pairs = zip(one, other, strict=True)
+        if all(_alike(*pair, view) for pair in pairs):
+            return True
+    return view(one) == view(other)
+
+
+def _texts(element: Element) -> list[object]:
+    return [text for paragraph in element.iter(W.p) if (text := Content(paragraph).text)]
+
+
+def _everything(element: Element) -> list[object]:
+    """The same for trees that differ only in how their text is cut into runs."""
+    found: list[object] = []
+    _flatten(element, (), found)
+    return found
+
+
+def _flatten(element: Element, look: tuple[object, ...], found: list[object]) -> None:
+    """`look` is the formatting and the tracked changes that apply here."""
+    tag = LIVE_TEXT.get(str(element.tag), element.tag)
+    if tag in IGNORED or not isinstance(tag, str):
+        return
+    if tag == W.r or (tag in WRAPPERS and len(element)):
+        properties = child(element, W.rPr) if tag == W.r else None
+        own = [tag, element.get(W.author)] if tag != W.r else [] if properties is None else _everything(properties)
+        for item in element:
+            if item is not properties:
+                _flatten(item, (*look, *own), found)
+    elif tag == W.t:
+        found += ((look, character) for character in element.text or "")
+    elif tag == W.instrText:
+        found += element.text or ""
+    elif tag == W.fldChar:
+        found.append(element.get(W.fldCharType))
+    elif tag == W.fldSimple:
+        found += ["begin", *element.get(W.instr, ""), "separate"]
+        for item in element.iterchildren("*"):
+            if item.tag != W.fldData:
+                _flatten(item, look, found)
+        found.append("end")
+    else:
+        _flatten_other(element, look, found)
+
+
+def _flatten_other(element: Element, look: tuple[object, ...], found: list[object]) -> None:
+    attributes = [] if element.tag == W.p or element.tag in MARKS else sorted(element.items())
+    start = len(found)
+    found.append((look, element.tag, attributes, element.get(W.author), element.text if element.tag == M.t else None))
+    for item in element:
+        _flatten(item, look, found)
+    if len(found) == start + 1 and not attributes and local_name(element) in ("pPr", "rPr", "trPr", "tcPr"):
+        found.pop()
+    else:
+        found.append(None)
