@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
+from docrelay.v1 import document_pb2 as _document_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -17,17 +20,66 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
-class ExtractFieldsRequest(_message.Message):
-    """Asks for ExtractFields."""
+class FieldSchema(_message.Message):
+    """Which fields are wanted, and what their values must be like."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    BUILTIN_FIELD_NUMBER: _builtins.int
+    JSON_FIELD_NUMBER: _builtins.int
+    builtin: _builtins.str
+    """One of the names that ListDocumentTypes gives."""
+    json: _builtins.bytes
+    """A JSON Schema with non-empty properties, in UTF-8, UTF-16 or UTF-32."""
     def __init__(
         self,
+        *,
+        builtin: _builtins.str = ...,
+        json: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["builtin", b"builtin", "json", b"json", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["builtin", b"builtin", "json", b"json", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["builtin", "json"]  # noqa: Y015
+    _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_source) -> _WhichOneofReturnType_source | None: ...
+
+Global___FieldSchema: _TypeAlias = FieldSchema  # noqa: Y015
+
+@_typing.final
+class ExtractFieldsRequest(_message.Message):
+    """Asks for a schema's fields from a PDF."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    PASSWORD_FIELD_NUMBER: _builtins.int
+    SCHEMA_FIELD_NUMBER: _builtins.int
+    OCR_LANGUAGE_FIELD_NUMBER: _builtins.int
+    password: _builtins.str
+    """For an encrypted file."""
+    ocr_language: _builtins.str
+    """Tesseract language codes, such as "deu+eng", to recognise scanned pages in. Empty means no OCR."""
+    @_builtins.property
+    def document(self) -> _document_pb2.Document:
+        """The PDF."""
+
+    @_builtins.property
+    def schema(self) -> Global___FieldSchema:
+        """The fields to find."""
+
+    def __init__(
+        self,
+        *,
+        document: _document_pb2.Document | None = ...,
+        password: _builtins.str = ...,
+        schema: Global___FieldSchema | None = ...,
+        ocr_language: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "schema", b"schema"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "ocr_language", b"ocr_language", "password", b"password", "schema", b"schema"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -35,33 +87,175 @@ Global___ExtractFieldsRequest: _TypeAlias = ExtractFieldsRequest  # noqa: Y015
 
 @_typing.final
 class ExtractFieldsResponse(_message.Message):
-    """Answers ExtractFields."""
+    """The fields found, and why the others were not."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class FieldsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> Global___FieldEvidence: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: Global___FieldEvidence | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class MissingReasonsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    DATA_JSON_FIELD_NUMBER: _builtins.int
+    TEXT_LENGTH_FIELD_NUMBER: _builtins.int
+    FIELDS_FIELD_NUMBER: _builtins.int
+    MISSING_FIELD_NUMBER: _builtins.int
+    MISSING_REASONS_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    data_json: _builtins.str
+    """The values, as a JSON object in the schema's order and types."""
+    text_length: _builtins.int
+    """How many characters were read."""
+    @_builtins.property
+    def fields(self) -> _containers.MessageMap[_builtins.str, Global___FieldEvidence]:
+        """The evidence, by path: total_amount, vendor.name, line_items[0]."""
+
+    @_builtins.property
+    def missing(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The paths of the fields that were not found, in the schema's order."""
+
+    @_builtins.property
+    def missing_reasons(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Why each is missing."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
+        """What was assumed, left unread or found to disagree."""
+
     def __init__(
         self,
+        *,
+        data_json: _builtins.str = ...,
+        text_length: _builtins.int = ...,
+        fields: _abc.Mapping[_builtins.str, Global___FieldEvidence] | None = ...,
+        missing: _abc.Iterable[_builtins.str] | None = ...,
+        missing_reasons: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data_json", b"data_json", "fields", b"fields", "missing", b"missing", "missing_reasons", b"missing_reasons", "text_length", b"text_length", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExtractFieldsResponse: _TypeAlias = ExtractFieldsResponse  # noqa: Y015
 
 @_typing.final
-class ValidateFieldsRequest(_message.Message):
-    """Asks for ValidateFields."""
+class FieldEvidence(_message.Message):
+    """Where a value comes from."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    RAW_FIELD_NUMBER: _builtins.int
+    NORMALIZED_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
+    REGION_FIELD_NUMBER: _builtins.int
+    RULE_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    CONFIRMED_BY_FIELD_NUMBER: _builtins.int
+    raw: _builtins.str
+    """The text as printed."""
+    normalized: _builtins.str
+    """ISO 8601 for a date, an exact decimal for an amount, E.164 for an international phone number; else the text."""
+    page: _builtins.int
+    """Its page, from 1. Absent when only the embedded XML has the value."""
+    rule: _builtins.str
+    """The rule that chose it, such as right_of_label."""
+    label: _builtins.str
+    """The printed label that names it."""
+    @_builtins.property
+    def region(self) -> _document_pb2.Region:
+        """Its place on that page."""
+
+    @_builtins.property
+    def confirmed_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Optional. Further evidence that agrees, such as net_plus_tax."""
+
     def __init__(
         self,
+        *,
+        raw: _builtins.str = ...,
+        normalized: _builtins.str = ...,
+        page: _builtins.int | None = ...,
+        region: _document_pb2.Region | None = ...,
+        rule: _builtins.str = ...,
+        label: _builtins.str | None = ...,
+        confirmed_by: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_page", b"_page", "label", b"label", "page", b"page", "region", b"region"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_page", b"_page", "confirmed_by", b"confirmed_by", "label", b"label", "normalized", b"normalized", "page", b"page", "raw", b"raw", "region", b"region", "rule", b"rule"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
+    _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
+    _WhichOneofReturnType__page: _TypeAlias = _typing.Literal["page"]  # noqa: Y015
+    _WhichOneofArgType__page: _TypeAlias = _typing.Literal["_page", b"_page"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__page) -> _WhichOneofReturnType__page | None: ...
+
+Global___FieldEvidence: _TypeAlias = FieldEvidence  # noqa: Y015
+
+@_typing.final
+class ValidateFieldsRequest(_message.Message):
+    """Asks whether data fits a schema."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DATA_JSON_FIELD_NUMBER: _builtins.int
+    SCHEMA_FIELD_NUMBER: _builtins.int
+    data_json: _builtins.str
+    """A JSON object."""
+    @_builtins.property
+    def schema(self) -> Global___FieldSchema:
+        """What it must be like."""
+
+    def __init__(
+        self,
+        *,
+        data_json: _builtins.str = ...,
+        schema: Global___FieldSchema | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["schema", b"schema"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data_json", b"data_json", "schema", b"schema"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -69,24 +263,83 @@ Global___ValidateFieldsRequest: _TypeAlias = ValidateFieldsRequest  # noqa: Y015
 
 @_typing.final
 class ValidateFieldsResponse(_message.Message):
-    """Answers ValidateFields."""
+    """How data fits a schema."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    VALID_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    FAILED_FIELD_NUMBER: _builtins.int
+    MISSING_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    valid: _builtins.bool
+    """Whether nothing failed and nothing required is missing."""
+    summary: _builtins.str
+    """The outcome in one sentence."""
+    @_builtins.property
+    def passed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The schema's top-level fields that are present and right, sorted."""
+
+    @_builtins.property
+    def failed(self) -> _containers.RepeatedCompositeFieldContainer[Global___FieldFailure]:
+        """The values that are wrong."""
+
+    @_builtins.property
+    def missing(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The paths of required fields that are absent."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
+        """What was not checked."""
+
     def __init__(
         self,
+        *,
+        valid: _builtins.bool = ...,
+        passed: _abc.Iterable[_builtins.str] | None = ...,
+        failed: _abc.Iterable[Global___FieldFailure] | None = ...,
+        missing: _abc.Iterable[_builtins.str] | None = ...,
+        summary: _builtins.str = ...,
+        warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failed", b"failed", "missing", b"missing", "passed", b"passed", "summary", b"summary", "valid", b"valid", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ValidateFieldsResponse: _TypeAlias = ValidateFieldsResponse  # noqa: Y015
 
 @_typing.final
+class FieldFailure(_message.Message):
+    """A value that does not fit."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FIELD_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    field: _builtins.str
+    """Its path, such as line_items[0].amount, or $ for the whole object."""
+    reason: _builtins.str
+    """What is wrong with it."""
+    def __init__(
+        self,
+        *,
+        field: _builtins.str = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["field", b"field", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FieldFailure: _TypeAlias = FieldFailure  # noqa: Y015
+
+@_typing.final
 class ListDocumentTypesRequest(_message.Message):
-    """Asks for ListDocumentTypes."""
+    """Asks for the built-in schemas."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -103,16 +356,43 @@ Global___ListDocumentTypesRequest: _TypeAlias = ListDocumentTypesRequest  # noqa
 
 @_typing.final
 class ListDocumentTypesResponse(_message.Message):
-    """Answers ListDocumentTypes."""
+    """The built-in schemas."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class SchemasJsonEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SCHEMAS_JSON_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def schemas_json(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Each JSON Schema, by name."""
+
     def __init__(
         self,
+        *,
+        schemas_json: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["schemas_json", b"schemas_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,94 @@
+"""A document's own number."""
+
+import re
+from collections.abc import Iterator
+
+from docrelay_pdf.fields.candidates import Candidate
+from docrelay_pdf.fields.page import Span
+from docrelay_pdf.fields.places import beside, without_joiners
+from docrelay_pdf.fields.printed import Label, Printed
+
+PIECE = re.compile(r"[^\s,;|()（）:：，]+")
+SERIES = re.compile(r"[A-ZА-Я]{1,5}[-/.]?")  # the FT of "FT 2030/17"
+NEAR_TITLE = 6  # font sizes
+IN_A_SENTENCE, LATER_PAGE = -0.9, -0.3
+
+
+def read_identifier(printed: Printed, span: Span) -> Candidate | None:
+    """A code with a digit in it, which may be printed in groups: "INV-17", "FT 2030/17", "2030 - 017"."""
+    for label in printed.labels_in(span)[:1]:
+        if label.span.start == span.start and label.means("number") and not label.span.after.startswith(("-", "/")):
+            span = without_joiners(span.phrase.span(label.span.end, span.end))
+    text, end, reach = span.text, 0, 0
+    date_starts = {date.start - span.start for date in printed.dates[span.phrase]}
+    for piece in PIECE.finditer(text):
+        if text[reach : piece.start()].strip() or (end and piece.start() in date_starts):
+            break
+        if re.search(r"\d", piece[0]) and (not end or not re.search("[a-z]{2}", piece[0])):
+            end = piece.end()
+        elif not (piece[0] in "-/" if reach else SERIES.fullmatch(piece[0])):
+            break
+        reach = piece.end()
+    code = span.part(0, end).stripped(" .")
+    is_money = any(
+        a.start <= code.start < a.end and (a.sign or a.is_percent) and a.end >= code.end and not code.text[:1].isalpha()
+        for a in printed.amounts(span.phrase)
+    )
+    return Candidate(code.text, [code], "", 0) if code.text and not is_money and code.text[0] not in "$€£" else None
+
+
+def _is_date_or_amount(printed: Printed, code: Span) -> bool:
+    """With no label to say otherwise, these are not the number."""
+    return bool(re.fullmatch(r"[\d.,]*[.,]\d\d", code.text)) or any(
+        date.start <= code.start and code.end <= date.end for date in printed.dates[code.phrase]
+    )
+
+
+def titles(printed: Printed, concept: str) -> list[Label]:
+    """The labels that name the kind of document, as opposed to the same word in a sentence."""
+    return [
+        label
+        for label in printed.labelled(concept)
+        if len(printed.plain_words(label.phrase.span(0, label.span.start))) <= (label.phrase.size > printed.usual_size)
+        and len(printed.plain_words(label.phrase.span())) <= 4
+    ]
+
+
+def own_numbers(printed: Printed, concept: str, title: str) -> Iterator[Candidate]:
+    """`concept` is invoice_number or order_number, and `title` the matching kind of title."""
+    headings = titles(printed, title)
+
+    def proposed(label: Label, score: float) -> Candidate | None:
+        found = beside(printed, label, lambda span: read_identifier(printed, span), score)
+        if found:
+            depth = printed.depth(label.phrase)
+            found.score += LATER_PAGE * (depth >= 1) - 0.3 * min(depth, 1)
+        return found
+
+    for label in printed.labelled(concept, "document_number"):
+        if found := proposed(label, (3.2 if label.means(concept) else 2.6) + IN_A_SENTENCE * (not label.leads)):
+            yield found
+    for label in printed.labelled(title):
+        found = proposed(label, 2.4 if label in headings else 1.2)
+        if found and not _is_date_or_amount(printed, found.spans[0]):
+            code = found.spans[0]
+            if code.phrase is not label.phrase and printed.plain_words(code.phrase.span(code.end)):
+                continue  # the first word of something else, such as a street
+            found.rule = "after_title"
+            yield found
+    for label in printed.labelled("number", "reference"):
+        if label.leads and not _heads_a_column(printed, label) and (found := proposed(label, 1.5)):
+            code = found.spans[0]
+            if not _is_date_or_amount(printed, code) and len(printed.plain_words(code.phrase.span(code.end))) < 2:
+                found.score += 0.7 * any(_is_near(heading, label) for heading in headings)
+                found.score -= 0.25 * label.means("reference") + 0.4 * bool(label.span.start)
+                yield found
+
+
+def _heads_a_column(printed: Printed, label: Label) -> bool:
+    return any(printed.has(phrase, "description", "quantity", "unit_price") for phrase in label.phrase.to_the_right())
+
+
+def _is_near(title: Label, label: Label) -> bool:
+    distance = abs(label.phrase.top - title.phrase.bottom)
+    return title.phrase.page is label.phrase.page and distance < NEAR_TITLE * label.phrase.size

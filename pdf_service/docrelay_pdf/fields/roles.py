@@ -1,0 +1,183 @@
+"""The fields that the rules understand, whatever a schema calls them: the total, the seller, the due date."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from docrelay_pdf.fields import applicant, contacts, currency, skills
+from docrelay_pdf.fields.candidates import LEAST_SCORE, Candidate, Missing, choose
+from docrelay_pdf.fields.date_fields import Dates
+from docrelay_pdf.fields.identifiers import own_numbers, titles
+from docrelay_pdf.fields.money_lines import kind_of
+from docrelay_pdf.fields.parties import Parties
+from docrelay_pdf.fields.printed import Printed
+from docrelay_pdf.fields.rows import Wish, read_table
+from docrelay_pdf.fields.totals import Totals
+from docrelay_pdf.fields.vocabulary import key_of, tokens, vocabulary
+from docrelay_pdf.fields.wanted import Field
+
+INVOICE, ORDER, OTHER = "invoice", "order", "other"
+MONEY_ROLES = ("total", "net", "tax", "amount_due", "subtotal", "paid", "shipping", "discount")
+# A concept's role, where the two differ. The first that a field's name means is taken.
+ROLE_OF_CONCEPT = {
+    "invoice_number": "invoice_number",
+    "issue_date": "issue_date",
+    "date": "issue_date",
+    "due_date": "due_date",
+    "gross": "total",
+    **{role: role for role in (*MONEY_ROLES, "currency", "email", "phone", "skills")},
+}
+NOT_FOUND = {
+    "invoice_number": "No number follows an invoice number's label, or the title.",
+    "order_number": "No number follows an order number's label, or the title.",
+    "issue_date": "No date is labelled as the document's, or stands in its heading.",
+    "due_date": "No date is printed as the day to pay by. None is worked out from the terms of payment.",
+    "total": "No amount is captioned as the total, or shown to be it by arithmetic.",
+    "currency": "No currency is named. A bare $ or ¥ may be one of several.",
+    "person": "No line on the first page stands out as a person's name.",
+    "email": "No email address is printed.",
+    "phone": "No phone number is printed.",
+    "skills": "No section or line lists skills.",
+}
+
+
+def kind_of_document(printed: Printed, fields: list[Field]) -> str:
+    """The schema says what is expected, and a title that says otherwise overrules it."""
+    concepts = set().union(*(field.concepts for field in fields))
+    titled = [
+        kind
+        for kind, labels in ((INVOICE, ("invoice_title", "invoice_number")), (ORDER, ("order_title",)))
+        if any(printed.depth(label.phrase) < 0.5 for concept in labels for label in titles(printed, concept))
+    ]
+    if "invoice_number" in concepts:
+        is_order = titled == [ORDER] and any(
+            t.phrase.size > 1.3 * printed.usual_size for t in titles(printed, "order_title")
+        )
+        return ORDER if is_order else INVOICE
+    if "order_number" in concepts and (ORDER in titled or INVOICE not in titled):
+        return ORDER
+    return titled[0] if titled else OTHER
+
+
+def role_of(field: Field, kind: str) -> str | None:
+    concepts = field.concepts
+    if field.party:
+        return field.party[0] if not field.party[1] or "name" in concepts else None
+    if field.type == "boolean":
+        return None
+    if kind == ORDER and concepts & {"order_number", "order_date"}:
+        return "order_number" if "order_number" in concepts else "issue_date"
+    if "person" in concepts and kind == OTHER and not (field.parent and field.parent.name):
+        return "person"
+    if concepts & {"number", "document_number"} and kind != OTHER and not (field.parent and field.parent.name):
+        return f"{kind}_number"
+    if role := next((role for concept, role in ROLE_OF_CONCEPT.items() if concept in concepts), None):
+        return role
+    return None if concepts else _money_role(field.name)
+
+
+def _money_role(name: str) -> str | None:
+    """For a name made of a caption's parts, such as total_excl_vat."""
+    words, known = tokens(name), vocabulary()
+    parts = list(known.matches(words, bool))
+    if "".join(part.key for part in parts) != key_of(name):
+        return None
+    meanings = [frozenset(known.concepts(part.key)) for part in parts]
+    kind = kind_of(meanings)
+    return "total" if kind == "gross" else kind
+
+
+class Roles:
+    def __init__(self, printed: Printed, kind: str, embedded: dict[str, Any]) -> None:
+        self._printed, self._kind, self.embedded = printed, kind, embedded
+        self.dates = Dates(printed)
+        self._found: dict[str, Candidate | Missing] = {}
+
+    @cached_property
+    def parties(self) -> dict[str, Candidate | Missing]:
+        parties = Parties(self._printed, self._kind == ORDER)
+        for role, proposals in parties.proposals.items():
+            parties.proposals[role] = self._backed(role, proposals)
+        return parties.choose()
+
+    @cached_property
+    def _totals(self) -> Totals:
+        wishes = [Wish(name, [name], name != "description") for name in ("description", "quantity", "amount")]
+        cells = [row["amount"][-1] for row in read_table(self._printed, wishes).rows if "amount" in row]
+        amounts = (
+            a for cell in cells for a in self._printed.amounts(cell.phrase) if cell.start < a.end and a.start < cell.end
+        )
+        return Totals(self._printed, sum((amount.value for amount in amounts), Decimal(0)))
+
+    def value(self, role: str) -> Any:
+        found = self.find(role)
+        return found.value if isinstance(found, Candidate) else None
+
+    def _candidates(self, role: str) -> Iterable[Candidate]:
+        printed = self._printed
+        match role:
+            case "invoice_number" | "order_number":
+                return own_numbers(printed, role, role.replace("number", "title"))
+            case "issue_date":
+                return self.dates.issued(self._kind == ORDER)
+            case "due_date":
+                return self.dates.due()
+            case "total":
+                return self._totals.total()
+            case "net":
+                return self._totals.net(self.value("total"))
+            case "tax":
+                return self._totals.tax(self.value("total"))
+            case "amount_due":
+                return self._totals.due(self.value("total"))
+            case "currency":
+                total = self.find("total")
+                return currency.currencies(printed, total if isinstance(total, Candidate) else None)
+            case "person":
+                return applicant.names(printed, self.value("email") or "")
+            case "email" | "phone":
+                found = list(contacts.emails(printed) if role == "email" else contacts.phones(printed))
+                if self._kind == OTHER:  # an applicant's own come before those of referees
+                    found = [
+                        replace(c, score=c.score + 0.1 * (not n) - 0.5 * min(printed.depth(c.spans[0].phrase), 1.1))
+                        for n, c in enumerate(found)
+                    ]
+                return found
+            case "skills":
+                return skills.skills(printed)
+        return self._totals.of_kind(role)
+
+    def _backed(self, role: str, candidates: Iterable[Candidate]) -> list[Candidate]:
+        """Embedded XML settles a close call, and lifts a hint. It does not outweigh a clear label."""
+        found = list(candidates)
+        for candidate in found if role in self.embedded else []:
+            if agrees(candidate.value, self.embedded[role]):
+                candidate.score = max(candidate.score, LEAST_SCORE)
+                candidate.confirm("embedded_xml", 0.5)
+        return found
+
+    def printed_sums(self) -> set[Decimal]:
+        return self._totals.printed_sums()
+
+    def find(self, role: str) -> Candidate | Missing:
+        """What the page says."""
+        if role in ("seller", "buyer"):
+            return self.parties[role]
+        otherwise = NOT_FOUND.get(role, f"No amount is captioned as the {role.replace('_', ' ')}.")
+        if role not in self._found:
+            self._found[role] = choose(self._backed(role, self._candidates(role)), otherwise)
+        return self._found[role]
+
+
+def agrees(printed: Any, embedded: Any) -> bool:
+    """A credit note's XML has no minus signs, and a page may leave the legal form off a name."""
+    if isinstance(printed, Decimal) and isinstance(embedded, Decimal):
+        return abs(printed) == abs(embedded)
+    if isinstance(printed, str) and isinstance(embedded, str):
+        shorter, longer = sorted((key_of(printed), key_of(embedded)), key=len)
+        return longer.startswith(shorter) and (
+            longer == shorter or "legal_form" in vocabulary().concepts(longer[len(shorter) :])
+        )
+    return bool(printed == embedded)
