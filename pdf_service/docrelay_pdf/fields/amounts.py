@@ -16,6 +16,7 @@ NUMBER = re.compile(
 )
 # One mark before three digits: 1.234 is about one in London, and over a thousand in Berlin.
 EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+CODE_BEFORE, CODE_AFTER = re.compile(r"[A-Za-z]$|\w[-/]$|\d:$"), re.compile(r"[A-Za-z]{1,2}\d|[-/:]\d")
 LOCALES = {".": ("en", "en_IN"), ",": ("de",)}
 MINUS = ("-", "–")
 MOST_DIGITS = 15
@@ -87,40 +88,49 @@ def _known(sign: str | None) -> str:
     return sign if sign and (sign in currency_signs() or sign.lower() in currency_signs()) else ""
 
 
+def _is_in_a_code(text: str, start: int, end: int) -> bool:
+    """As the digits of "A-17", "4/2030" and "09:30" are."""
+    return bool(CODE_BEFORE.search(text[max(0, start - 2) : start]) or CODE_AFTER.match(text, end))
+
+
+def _negative(text: str, before: re.Match[str], after: re.Match[str], is_money: bool) -> tuple[int, int] | None:
+    """The reach of the marks that make an amount negative: -12.00, $-12.00, 12.00- or (12.00)."""
+    inner = (before["inner"] or " ")[0]
+    if inner in MINUS:
+        return before.start("sign"), after.start()
+    # After words, a dash with a space is only a dash.
+    if before["minus"] and (before["minus"] in MINUS or not any(map(str.isalnum, text[: before.start("minus")]))):
+        return before.start("minus"), after.start()
+    if after["minus"]:
+        return before.end(), after.end("minus")
+    is_bracketed = (before["open"] or inner == "(") and (after["early"] or after["close"])
+    if is_bracketed and is_money and not any(map(str.isalnum, text[after.end() :])):
+        return before.start(), after.end()
+    return None
+
+
 def find_amounts(text: str, usual_mark: str | None) -> list[Amount]:
     """`usual_mark` is the document's decimal mark. Without one, 1.234 is read as over a thousand, and flagged."""
     found: list[Amount] = []
     leading, trailing = _surroundings()
     for match in NUMBER.finditer(text):
-        number = match[0].removesuffix(match["whole"] or "")
-        is_open = bool(EITHER_WAY.fullmatch(number)) and not match["whole"]
-        mark = (match["whole"] or " ")[0].strip() or decimal_mark(number) or usual_mark
-        value = _value(number, mark or ("," if "." in number else "."))
-        start, end = match.span()
-        before = leading.search(text, max(start - 10, found[-1].end if found else 0), start)
+        number, (start, end) = match[0].removesuffix(match["whole"] or ""), match.span()
+        own_mark = match["whole"][0] if match["whole"] else decimal_mark(number)
+        value = _value(number, own_mark or usual_mark or ("," if "." in number else "."))
+        before = leading.search(text, max(start - 10, min(found[-1].end, start) if found else 0), start)
+        if before and before["sign"] and not _known(before["sign"]):
+            before = leading.search(text, before.end("sign"), start)
         after = trailing.match(text, end)
         if value is None or not before or not after:
             continue
-        first, last = _known(before["sign"]), _known(after["sign"])
-        if first:
-            start = before.start("sign")
-            last = ""
-        elif before["sign"] or re.search(r"[A-Za-z]$|\w[-/]$|\d:$", text[max(0, start - 2) : start]):
-            if not text[:start].endswith(" "):
-                continue  # part of a code
-            before = leading.search(text, start, start) or before
-        if not last and re.match(r"[A-Za-z]{1,2}\d|[-/:]\d", text[end : end + 3]):
+        sign = before["sign"] or _known(after["sign"])
+        if not sign and _is_in_a_code(text, start, end):
             continue
-        end = after.end("sign") if last else end
-        is_percent = text[end:].lstrip().startswith("%")
-        is_negative = (before["inner"] or " ")[0] in MINUS
-        if before["minus"] and (before["minus"] in MINUS or not any(map(str.isalnum, text[: before.start("minus")]))):
-            is_negative, start = True, before.start("minus")  # after words, a dash with a space is only a dash
-        elif after["minus"]:
-            is_negative, end = True, max(end, after.end("minus"))
-        elif (before["open"] or (before["inner"] or " ")[0] == "(") and (after["early"] or after["close"]):
-            if not any(map(str.isalnum, text[after.end() :])) and (first or last or decimal_mark(number)):
-                is_negative, start, end = True, before.start(), after.end()
-        value = -value if is_negative and value else value
-        found.append(Amount(start, end, value, first or last, is_percent, is_open and not usual_mark))
+        if sign:
+            start, end = (before.start("sign"), end) if before["sign"] else (start, after.end("sign"))
+        is_percent = text[end : end + 2].lstrip().startswith("%")
+        if marks := _negative(text, before, after, bool(sign or own_mark)):
+            value, start, end = -value if value else value, min(start, marks[0]), max(end, marks[1])
+        is_ambiguous = not (own_mark or usual_mark) and bool(EITHER_WAY.fullmatch(number))
+        found.append(Amount(start, end, value, sign, is_percent, is_ambiguous))
     return found

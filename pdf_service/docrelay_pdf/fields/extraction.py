@@ -55,7 +55,8 @@ class _Filler:
         self._printed, self._finder, self._response = printed, finder, response
 
     def object(self, field: Field) -> dict[str, Any]:
-        data = {}
+        data: dict[str, Any] = {}
+        value: Any
         for member in field.members:
             if member.members:
                 value = self.object(member) or None
@@ -128,7 +129,7 @@ class _Filler:
 
     def _check_the_sum(self, field: Field, heading: Candidate, amounts: list[Decimal]) -> None:
         sums = self._finder.roles.printed_sums() if amounts else set()
-        if any(abs(abs(sum(amounts)) - abs(printed)) <= CENT for printed in sums):
+        if any(abs(abs(sum(amounts, Decimal(0))) - abs(printed)) <= CENT for printed in sums):
             heading.confirm("sum_of_lines", 0)
         elif sums:
             message = (

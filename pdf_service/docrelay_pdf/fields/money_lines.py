@@ -8,7 +8,7 @@ from decimal import Decimal
 from docrelay_pdf.fields.amounts import Amount
 from docrelay_pdf.fields.candidates import Candidate
 from docrelay_pdf.fields.page import Phrase, Span
-from docrelay_pdf.fields.places import MOST_GAP_BELOW, right_of
+from docrelay_pdf.fields.places import cell_under, right_of
 from docrelay_pdf.fields.printed import Printed
 
 SUMS = ("gross", "total", "amount_due", "subtotal")
@@ -56,7 +56,7 @@ def kind_of(parts: list[frozenset[str]]) -> str | None:
         if lead & {"shipping", "discount"}:
             return "shipping" if "shipping" in lead else "discount"
         return "net" if has("excluding", "net") else next((k for k in ("amount_due", "subtotal") if has(k)), "gross")
-    if "tax" in lead:
+    if "tax" in lead and not has("discount"):
         return "net" if has("net") and len(parts) == 2 else "tax"
     return next(kind for kind in ("amount_due", "paid", "discount", "shipping", "net", "tax", *SUMS) if has(kind))
 
@@ -146,7 +146,7 @@ def _column(printed: Printed, heading: Span) -> Iterator[MoneyLine]:
     """Under a heading, one amount is its value. Of several, the last is if it is the sum of the others."""
     column: list[tuple[Phrase, Amount]] = []
     at = heading
-    while (under := at.below(MOST_GAP_BELOW)) and (amounts := only_amounts(printed, under)) is not None:
+    while (under := cell_under(at)) and (amounts := only_amounts(printed, under)) is not None:
         if len(amounts) > 1:
             break
         column += [(under, amount) for amount in amounts]

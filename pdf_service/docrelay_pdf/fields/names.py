@@ -7,7 +7,7 @@ from docrelay_pdf.fields.printed import INTERNET_ADDRESS, Label, Printed
 from docrelay_pdf.fields.vocabulary import HAN, key_of, vocabulary
 
 POSTCODE = re.compile(
-    r"(?<![\d/.,-])(?:\d{4,6}|\d{3} \d\d|\d\d-\d{3}|\d{4}-\d{3,4}|\d{4} ?[A-Z]{2}),? [^\W\d]{2}"  # before the town
+    r"(?<![\d/.,])(?<!\d-)(?:\d{4,6}|\d{3} \d\d|\d\d-\d{3}|\d{4}-\d{3,4}|\d{4} ?[A-Z]{2}),? [^\W\d]{2}"  # before the town
     r"|[^\W\d]{2}[,.]? (?:- )?\d{4,6}(?:-\d{4})?(?:$|,| [A-Z])"  # after it
     r"|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b|\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b"  # British and Canadian
 )
@@ -95,6 +95,8 @@ def name_in(printed: Printed, span: Span) -> Span | None:
     if any(a.looks_like_money and name.start <= a.start < name.end for a in printed.amounts(span.phrase)):
         return None
     first = labels[0] if labels and labels[0].span.start == name.start else None
+    if text.lower().startswith("c/o"):
+        return None
     if first and (_is_detail(first) or first.means(*NEVER_STARTS_A_NAME)):
         return None
     if legal_forms(printed, name):

@@ -21,6 +21,8 @@ ADDRESS_GAP, MOST_LINES = 1.7, 7
 # Depths on the first page.
 LETTERHEAD, ADDRESSEE, FOOTER = 0.2, 0.45, 0.82
 LARGE = 1.2
+WINDOW_ON_THE_LEFT = ("de", "nl")
+BANK = re.compile(r"(?i)bank\b|\bban(?:que|co|ca)\b|банк|银行")
 DOMAIN = re.compile(r"(?:@|www\.|//(?:www\.)?)([\w-]{3,})\.")
 
 
@@ -33,6 +35,7 @@ class Parties:
         self._printed = printed
         self._issuer, self._recipient = (BUYER, SELLER) if is_order else (SELLER, BUYER)
         self._claimed: set[Phrase] = set()
+        self._senders: set[Phrase] = set()
         self.proposals: dict[str, list[Candidate]] = {SELLER: [], BUYER: []}
         for label in printed.labelled(*HEADINGS):
             if self._is_heading(label):
@@ -129,65 +132,81 @@ class Parties:
     def _read_the_layout(self) -> None:
         printed, page = self._printed, self._printed.pages[0]
         names = {p: name for p in page.phrases if p not in self._claimed and (name := name_in(printed, p.span()))}
-        senders = {phrase for phrase, name in names.items() if is_sender_line(printed, phrase, name)}
-        table_top = min(
-            (p.top for p in page.phrases if printed.has(p, "quantity") and heads_line_items(printed, p)),
-            default=page.frame.height,
-        )
+        self._senders = {phrase for phrase, name in names.items() if is_sender_line(printed, phrase, name)}
+        headers = (p.top for p in page.phrases if printed.has(p, "quantity") and heads_line_items(printed, p))
+        table_top = min(headers, default=page.frame.height)
         inside: set[Phrase] = set()
-        highest = None
+        unheaded: list[tuple[Span, list[Phrase]]] = []
         for phrase, name in names.items():
-            left, depth = next(iter(phrase.to_the_left()), None), printed.depth(phrase)
-            is_a_value = left and left.text.endswith(":") and phrase.x0 - left.x1 < 10 * phrase.size
-            if phrase in inside or is_a_value or re.search("bank|banque|banco|banca|банк", name.text.lower()):
+            if phrase in inside or self._is_a_value(phrase) or BANK.search(name.text):
                 continue
-            block = [] if phrase in senders else block_under(phrase)
-            block = block[: next((n for n, line in enumerate(block) if line in self._claimed or line in senders), None)]
-            has_address = any(is_address(printed, line.span()) for line in block[:4])
-            if has_address:
-                inside.update(block[: next(n for n, line in enumerate(block) if is_address(printed, line.span())) + 3])
+            if block := self._address_under(phrase):
+                inside.update(block)
                 name = self._best_name([name, *(line.span() for line in block)]) or name
-            is_company = bool(legal_forms(printed, name))
-            is_large = phrase.size >= LARGE * printed.usual_size
-            if depth > FOOTER and (has_address or is_company or phrase in senders):
-                self._add(
-                    self._issuer, name, "footer", 1.2 + 0.5 * is_company + 0.3 * (has_address or phrase in senders)
-                )
-            elif phrase in senders and depth < ADDRESSEE:
-                self._add(self._issuer, name, "sender_line", 2.3)
+            depth, is_company = printed.depth(phrase), bool(legal_forms(printed, name))
+            has_address = bool(block) or phrase in self._senders
+            is_prominent = phrase.size >= LARGE * printed.usual_size and depth < LETTERHEAD
+            if depth > FOOTER and (has_address or is_company):
+                self._add(self._issuer, name, "footer", 1.2 + 0.5 * is_company + 0.3 * has_address)
+            elif phrase in self._senders and depth < ADDRESSEE:
+                self._add(self._issuer, name, "sender_line", 2.3 - depth)
             elif (
-                phrase.top < table_top
-                and depth < ADDRESSEE
-                and (has_address or is_company or (is_large and depth < LETTERHEAD))
+                phrase.top < table_top and depth < ADDRESSEE and (block or is_company or is_prominent or not phrase.row)
             ):
-                highest = phrase.top if highest is None else highest
-                self._weigh(name, block if has_address else [], phrase.top - highest < phrase.size, senders)
+                unheaded.append((name, block))
             else:
                 self._add(self._issuer, name, "elsewhere", 0.6 + 0.5 * (is_company and has_address))
+        for name, block in unheaded:
+            self._weigh(name, block, is_highest=name.top - unheaded[0][0].top < name.phrase.size)
 
-    def _weigh(self, name: Span, block: list[Phrase], is_highest: bool, senders: set[Phrase]) -> None:
+    def _is_a_value(self, phrase: Phrase) -> bool:
+        """Whether some other caption owns it, as "Project:" or "Salesperson" does."""
+        left, above = next(iter(phrase.to_the_left()), None), phrase.span().above(0.9)
+        if left and left.text.endswith(":") and phrase.x0 - left.x1 < 10 * phrase.size:
+            return True
+        return bool(above and self._printed.has(above, "attention", "bank") and is_caption(self._printed, above))
+
+    def _address_under(self, phrase: Phrase) -> list[Phrase]:
+        """The block under a name, if it holds an address, down to where another block begins."""
+        printed, block = self._printed, []
+        last_address = None
+        for line in [] if phrase in self._senders else block_under(phrase):
+            is_apart = bool(block) and line.top - block[-1].bottom > 0.9 * line.size
+            starts_another = last_address is not None and is_apart and name_in(printed, line.span())
+            if line in self._claimed or line in self._senders or starts_another:
+                break
+            if is_address(printed, line.span()) and (last_address is not None or len(block) < 4):
+                last_address = len(block)
+            block.append(line)
+        return block if last_address is not None else []
+
+    def _weigh(self, name: Span, block: list[Phrase], is_highest: bool) -> None:
         """A name in the upper part of the page, with no heading, is the letterhead or the addressee."""
         printed, phrase = self._printed, name.phrase
-        above = phrase.span().above(6)
-        while above and above not in senders and phrase.top - above.top < 3 * phrase.size:
-            if printed.has(above, "salutation") or not (higher := above.span().above(6)):
-                break
-            above = higher
-        is_greeted = any(
-            label.means("salutation", "attention") and not label.span.start and not label.has_colon
-            for line in [phrase, *block[:2], *filter(None, [phrase.span().above(1)])]
-            for label in printed.labels[line]
+        is_in_window = any(
+            0 < phrase.top - s.top < 7 * phrase.size and abs(s.x0 - phrase.x0) < 2 * phrase.size for s in self._senders
         )
-        addressed = 1.2 * (above in senders and bool(block)) + 0.8 * is_greeted
-        contact = 0.3 * any(printed.has(line, "phone", "fax") or "@" in line.text for line in block)
+        openers = [
+            label
+            for line in [phrase, *block[:2], *filter(None, [phrase.span().above(1)])]
+            for label in printed.labels[line][:1]
+            if not label.span.start
+        ]
+        addressed = 1.2 * (is_in_window and bool(block)) + 0.8 * any(label.means("salutation") for label in openers)
+        addressed += 0.3 * any(label.means("attention") for label in openers)
+        contact = 0.25 * any(printed.has(line, "phone", "fax") for line in block)
         contact += 0.4 * any(printed.has(line, "web", "iban") or "www." in line.text for line in block)
-        contact += 0.1 * any(printed.has(line, "tax_id") for line in block)
-        is_large = phrase.size >= LARGE * printed.usual_size
+        contact += 0.05 * any(printed.has(line, "tax_id") or "@" in line.text for line in block)
+        is_large = phrase.size >= LARGE * (block[-1].size if block else printed.usual_size)
         prominence = 0.45 * is_highest + 0.3 * is_large + 0.2 * bool(legal_forms(printed, name) and not block)
+        # Side by side, the addressee is on the left where envelopes have their window there, and else on the right.
+        is_left = phrase.x0 < phrase.page.frame.width / 3
+        prominence += 0.12 * (is_left != (printed.languages[0] in WINDOW_ON_THE_LEFT))
         self._add(self._issuer, name, "letterhead", (1.05 if block else 0.5) + prominence + contact - addressed)
         if block:
             is_letter = bool(printed.labelled("greeting")) and not contact
-            self._add(self._recipient, name, "address_block", 1.35 + addressed + 0.3 * is_letter - 0.1 * is_highest)
+            score = 1.35 + addressed + 0.4 * is_letter - 0.1 * is_highest - 0.2 * printed.depth(phrase)
+            self._add(self._recipient, name, "address_block", score)
 
     def _add(self, role: str, name: Span, rule: str, score: float) -> None:
         self.proposals[role].append(Candidate(name.text, self._whole(name), rule, score))
@@ -197,6 +216,11 @@ class Parties:
         groups: dict[str, list[Candidate]] = defaultdict(list)
         for candidate in sorted(self.proposals[role], key=lambda candidate: -candidate.score):
             groups[identity(self._printed, candidate.spans[0])].append(candidate)
+        for short in [key for key in groups if not groups[key][0].label]:  # "Acme" for "Acme Tools Ltd"
+            fuller = (k for k, (c, *_) in groups.items() if k != short and c.raw.startswith(groups[short][0].raw + " "))
+            if full := next((k for k in fuller if legal_forms(self._printed, groups[k][0].spans[0])), None):
+                groups[full][0].score = max(groups[full][0].score, groups[short][0].score)
+                groups[full] += groups.pop(short)
         domains = [(key_of(found), p) for p in self._printed.phrases for found in DOMAIN.findall(p.text)]
         ranking = []
         for key, (first, *others) in groups.items():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from docrelay_pdf.fields.candidates import Candidate
 from docrelay_pdf.fields.page import Phrase, Span
 from docrelay_pdf.fields.printed import Label, Printed
-from docrelay_pdf.geometry import y_overlap
+from docrelay_pdf.geometry import x_overlap, y_overlap
 
 # What joins a label to its value: marks, dot leaders, and a dash unless it is a minus.
 JOINERS = re.compile(r"(?:[\s:：.…_=#|*)\]]|[-–—](?![\d$€£]))*")
@@ -64,6 +64,18 @@ def right_of(phrase: Phrase) -> list[Phrase]:
     return sorted(clear, key=lambda other: other.x0)
 
 
+def cell_under(heading: Span) -> Phrase | None:
+    """A heading and its value may sit at opposite sides of their column, and then only their turn pairs them."""
+    phrase = heading.phrase
+    under = heading.below(MOST_GAP_BELOW) or phrase.span().below(MOST_GAP_BELOW)
+    row, *following = phrase.page.rows[phrase.row : phrase.row + 2]
+    if following and len(row) == len(following[0]) > 2 and (not under or under.row > phrase.row + 1):
+        in_turn = following[0][row.index(phrase)]
+        is_free = not any(x_overlap(in_turn, other) > 0 for other in row)
+        return in_turn if is_free and in_turn.top - phrase.bottom < MOST_GAP_BELOW * phrase.size else under
+    return under
+
+
 def _is_translation(printed: Printed, label: Label, phrase: Phrase) -> bool:
     return printed.is_only_labels(phrase.span()) and printed.has(phrase, *label.concepts)
 
@@ -92,7 +104,7 @@ def _to_the_right(printed: Printed, label: Label) -> Iterator[Place]:
 
 
 def _underneath(printed: Printed, label: Label) -> Iterator[Place]:
-    under = label.span.below(MOST_GAP_BELOW) or label.phrase.span().below(MOST_GAP_BELOW)
+    under = cell_under(label.span)
     if under and _is_translation(printed, label, under):
         under = under.span().below(MOST_GAP_BELOW)
     if not under:

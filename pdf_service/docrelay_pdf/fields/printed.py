@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from docrelay_pdf.fields.amounts import NUMBER, Amount, currency_signs, decimal_mark, find_amounts
+from babel.numbers import get_decimal_symbol
+
+from docrelay_pdf.fields.amounts import EITHER_WAY, NUMBER, Amount, currency_signs, decimal_mark, find_amounts
 from docrelay_pdf.fields.dates import PrintedDate, find_dates
 from docrelay_pdf.fields.page import Page, Phrase, Span
 from docrelay_pdf.fields.vocabulary import Token, tokens, vocabulary
@@ -124,9 +126,13 @@ class Printed:
 
     @cached_property
     def decimal_mark(self) -> str | None:
-        numbers = (match[0] for phrase in self.phrases for match in NUMBER.finditer(self._without_dates(phrase)))
+        """As the document's cents show it. With none, the language's, unless a number could be a fraction then."""
+        numbers = [match[0] for phrase in self.phrases for match in NUMBER.finditer(self._without_dates(phrase))]
         votes = Counter(number[-3] for number in numbers if decimal_mark(number) == number[-3:-2])
-        return votes.most_common(1)[0][0] if votes else None
+        if votes:
+            return votes.most_common(1)[0][0]
+        usual = get_decimal_symbol(self.languages[0])
+        return None if any(usual in number and EITHER_WAY.fullmatch(number) for number in numbers) else usual
 
     @cached_property
     def usual_size(self) -> float:

@@ -64,33 +64,39 @@ class PrintedWords:
         styles: dict[bytes, _Style] = {}
         box, x, y = pdfium.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
         word: Word | None = None
-        word_style, spaced = _Style(None, 0, False, False, False), False
-        style = word_style
+        style = word_style = _Style(None, 0, False, False, False)
+        spaced, right, extent = False, 0.0, (0.0, 0.0)
         for index, text in _characters(text_page):
             if text == " ":
                 spaced = spaced or not pdfium.FPDFText_IsGenerated(text_page, index)
                 continue
+            pdfium.FPDFText_GetLooseCharBox(text_page, index, box)
+            # Most characters simply follow the last one, and need no more calls to PDFium.
+            if (
+                word
+                and not spaced
+                and style.turns == 0
+                and abs(box.left - right) < 0.3
+                and (box.top, box.bottom) == extent
+            ):
+                right = box.right
+                word.text += text
+                word.edges += [right - self._box[0]] * len(text)
+                continue
+            right, extent = box.right, (box.top, box.bottom)
             if text != "-" or not word or not pdfium.FPDFText_IsHyphen(text_page, index):  # which has no matrix
                 key = bytes(pdfium.FPDFText_GetTextObject(text_page, index))
                 style = styles.get(key) or styles.setdefault(key, _style(text_page, index))
             if style.turns is None:
                 continue
-            pdfium.FPDFText_GetLooseCharBox(text_page, index, box)
             pdfium.FPDFText_GetCharOrigin(text_page, index, x, y)
             start, baseline = self._turned(x.value, y.value, style.turns)
             end = max(start, self._turned(*_far_corner(box, style.turns), style.turns)[0])
-            size = style.size
-            if not (
-                word
-                and not spaced
-                and style == word_style
-                and word.edges[-2] - WORD_GAP * size <= start <= word.x1 + WORD_GAP * size
-                and abs(baseline + DESCENT * size - word.bottom) < DESCENT * size
-            ):
+            if not (word and not spaced and style == word_style and _goes_on(word, start, baseline)):
                 if word:
                     yield word, word_style
-                word = Word("", [start], baseline - ASCENT * size, baseline + DESCENT * size, style.bold, spaced)
-                word_style, spaced = style, False
+                top, bottom = baseline - ASCENT * style.size, baseline + DESCENT * style.size
+                word, word_style, spaced = Word("", [start], top, bottom, style.bold, spaced), style, False
             word.text += text
             word.edges[-1:] = [start] * len(text) + [end]
         if word:
@@ -137,6 +143,11 @@ class PrintedWords:
                 for count, line in enumerate(lines):
                     end = min(x1, x0 + len(line) * size * 0.6)
                     yield even_word(line, Box(x0, top + count * size, end, top + (count + 1) * size))
+
+
+def _goes_on(word: Word, start: float, baseline: float) -> bool:
+    slack, descent = WORD_GAP * word.size, DESCENT * word.size
+    return word.edges[-2] - slack <= start <= word.x1 + slack and abs(baseline + descent - word.bottom) < descent
 
 
 def _far_corner(box: Any, turns: int) -> tuple[float, float]:

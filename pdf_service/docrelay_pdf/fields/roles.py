@@ -129,7 +129,7 @@ class Roles:
             case "net":
                 return self._totals.net(self.value("total"))
             case "tax":
-                return self._totals.tax(self.value("total"))
+                return self._totals.tax(self.value("total"), self.value("net"))
             case "amount_due":
                 return self._totals.due(self.value("total"))
             case "currency":

@@ -115,7 +115,10 @@ def _columns(printed: Printed, rows: list[list[Phrase]], at: int) -> tuple[list[
         concepts = vocabulary().concepts(column.text) or {
             concept for span in column.heading for label in printed.labels_in(span) for concept in label.concepts
         }
-        column.meaning = meaning_of(concepts, column.text)
+        if sum(len(printed.plain_words(span)) for span in column.heading) <= 1 + len(column.heading) // 2:
+            column.meaning = meaning_of(concepts, column.text)
+        if column.meaning in ("item_code", "position") and "description" in concepts and len(column.heading) > 1:
+            column.meaning = "description"  # the code and the description, one above the other
     prices = [column for column in columns if column.meaning == "unit_price"]
     if prices and not any(column.meaning == "amount" for column in columns):
         has_quantity = any(column.meaning == "quantity" for column in columns)
@@ -124,8 +127,8 @@ def _columns(printed: Printed, rows: list[list[Phrase]], at: int) -> tuple[list[
 
 
 def _is_same_header(printed: Printed, upper: list[Phrase], lower: list[Phrase], new: list[Phrase]) -> bool:
-    is_close = lower[0].top - upper[0].bottom < 0.45 * lower[0].size
-    is_wording = not any(re.search(r"\d", phrase.text) for phrase in new)
+    is_close = lower[0].top - upper[0].bottom < 0.7 * lower[0].size
+    is_wording = not any(re.search(r"\d", phrase.text) or len(phrase.text) > 40 for phrase in new)
     return is_close and is_wording and any(printed.labels[phrase] or phrase.text[0] == "(" for phrase in new)
 
 
@@ -159,7 +162,7 @@ def _cells(columns: list[Column], row: list[Phrase]) -> dict[Column, list[Span]]
         pieces = [phrase.span()]
         if sum(x_overlap(column, phrase) > 0 for column in columns) > 1:
             pieces = [phrase.span(*word.span()) for word in re.finditer(r"\S+", phrase.text)]
-        column = None
+        column: Column | None = None
         for piece in pieces:
             nearest = max(columns, key=lambda column: x_overlap(column, piece))
             before = [other for other in columns if other.x0 <= piece.x0]
@@ -277,7 +280,7 @@ def read_table(printed: Printed, wishes: list[Wish]) -> Table:
                 is_open = False
                 continue
             is_adjacent = is_adjacent and (not lines or row[0].top - lines[-1][0].bottom < MOST_GAP * row[0].size)
-            is_item = reader.starts_an_item(cells)
+            is_item = reader.starts_an_item(cells) and not (len(row) == 2 and row[0].text.endswith(":"))
             # After a gap or a page break, only a row that fills the columns shows that the table goes on.
             is_full = is_item and all(column in cells for column in reader.matched.values())
             is_adjacent = is_adjacent or (is_full and (len(cells) > 2 or any(wish.is_numeric for wish in wishes)))

@@ -1,29 +1,26 @@
 """Loads a user's JSON Schema, and refuses one that cannot be used. No reference is ever fetched."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NoReturn
 
-import jsonschema
-from jsonschema.exceptions import ValidationError, best_match
 from referencing import Registry, Resource
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012, specification_with
 
 from docrelay.errors import Code, DocrelayError
+from docrelay_pdf.fields.schema_library import (
+    FORMATS,
+    Draft202012Validator,
+    FormatChecker,
+    ValidationError,
+    best_match,
+    validators,
+)
 
 Json = dict[str, Any]
-EMAIL_ADDRESS = re.compile(r"[^\s@]+@(?:[^\s@.]+\.)+[^\s@.]+")
-FORMATS = jsonschema.FormatChecker()
-
-
-@FORMATS.checks("email")
-def _is_email(value: object) -> bool:
-    """The library's own check asks only for an @."""
-    return not isinstance(value, str) or bool(EMAIL_ADDRESS.fullmatch(value))
 
 
 def _multiple_of(validator: Any, step: float, value: Any, schema: Json) -> Iterator[ValidationError]:
@@ -45,17 +42,17 @@ def path_of(steps: Iterable[str | int]) -> str:
 class Schema:
     def __init__(self, root: Json) -> None:
         self.root = root
-        draft: Any = jsonschema.Draft202012Validator
+        draft: Any = Draft202012Validator
         if isinstance(root.get("$schema"), str):
-            draft = jsonschema.validators.validator_for(root, default=draft)
-        checker = draft(draft.META_SCHEMA, format_checker=jsonschema.FormatChecker(["regex"]))
+            draft = validators.validator_for(root, default=draft)
+        checker = draft(draft.META_SCHEMA, format_checker=FormatChecker(["regex"]))
         if error := best_match(checker.iter_errors(root)):
             refuse(f"{error.message[:300]}.", path_of(error.absolute_path) or "the top")
         resource = specification_with(root.get("$schema", ""), default=DRAFT202012).create_resource(root)
         self._targets: dict[int, Any] = {}
         self.unknown_formats: set[str] = set()
         self._survey(resource, Registry().resolver_with_root(resource))
-        exact = jsonschema.validators.extend(draft, {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
+        exact = validators.extend(draft, {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
         self._validator = exact(root, registry=Registry(), format_checker=FORMATS)
         if not self.flattened(root).get("properties"):
             refuse('it names no field. Add one, as in {"properties": {"total": {"type": "number"}}}.', "properties")

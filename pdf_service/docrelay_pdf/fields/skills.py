@@ -150,7 +150,7 @@ def skills(printed: Printed) -> Iterator[Candidate]:
             not printed.plain_words(phrase.span()) or phrase.bold or phrase.size > printed.usual_size
         ):
             if (section := list(_section(printed, phrase))) and not any(
-                phrase is s.phrase for _, ls in found for l in ls for s in l
+                phrase is s.phrase for _, lists in found for lines in lists for s in lines
             ):
                 found.append((label.span, _lists(printed, section)))
         elif label.has_colon and not label.span.start:

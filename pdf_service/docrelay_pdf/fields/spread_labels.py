@@ -38,7 +38,8 @@ def closed_up(words: list[Word]) -> list[Word]:
     pieces = [word for word in words if LAST_CHARACTER.fullmatch(word.text)]
     if len(pieces) > MOST_PIECES:
         return words
-    joined, used = [], set()
+    joined = []
+    used: set[int] = set()
     for is_next in (_is_next_down, _is_next_across):
         for first in pieces:
             free = [piece for piece in pieces if id(piece) not in used]

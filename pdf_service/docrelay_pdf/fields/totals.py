@@ -107,11 +107,9 @@ class Totals:
                 found.confirm("sum_of_lines", PROOF / 3)
             yield found
 
-    def tax(self, total: Decimal | None) -> Iterator[Candidate]:
-        wanted = (
-            {total - base - extra for base in self._bases for extra in self._extras} if total is not None else set()
-        )
-        wanted.discard(Decimal(0))
+    def tax(self, total: Decimal | None, net: Decimal | None) -> Iterator[Candidate]:
+        bases = {net} if net else {base + extra for base in self._bases for extra in self._extras}
+        wanted = {total - base for base in bases if base != total} if total else set()
         proposed = [found for _, found in self._proposed({"tax": 2.2})]
         for found in proposed:
             if _is_among(found.value, wanted):
@@ -123,7 +121,7 @@ class Totals:
             parts = [found for found in proposed if found.value][-MOST_PARTS:]
             groups = (some for size in range(2, len(parts) + 1) for some in combinations(parts, size))
             for some in groups:
-                if _is_among(value := sum(part.value for part in some), wanted):
+                if _is_among(value := sum((part.value for part in some), Decimal(0)), wanted):
                     spans = [span for part in some for span in part.spans]
                     yield Candidate(value, spans, "sum_of_rates", 3.0, confirmed_by=["net_plus_tax"])
                     return

@@ -60,8 +60,8 @@ class Field:
     @property
     def given_labels(self) -> list[str]:
         """The labels that the schema spells out."""
-        title = self.keywords.get("title")
-        is_new = isinstance(title, str) and key_of(title) != key_of(self.name)
+        title = self.keywords.get("title", "")
+        is_new = key_of(title) not in ("", key_of(self.name))
         return [*self.keywords.get("x-labels", []), *([title] if is_new else [])]
 
     @property
