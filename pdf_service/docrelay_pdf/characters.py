@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -17,7 +18,12 @@ ARABIC_RUN = re.compile("[\u0621-\u064a\u0671-\u06d3]{2,}")
 ALEF_THEN_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
 # Bitmap fonts from TeX have no Unicode map, but their codes are ASCII apart from these.
 TEX_CODES = dict(zip("\x0b\x0c\x0d\x0e\x0f\x1b\x1c\x1d\x1e\x1f\x10\x11\x15\x16", "ﬀﬁﬂﬃﬄﬀﬁﬂﬃﬄ“”–—", strict=True))
-QUICK_CHECK_STEP = 40
+# Every so many characters are asked whether their font has a Unicode map; one that has none brings a full check.
+QUICK_STEP, THOROUGH_STEP = 40, 3
+# Takes the place of a character that is not really there.
+FILLER = "\ufeff"
+# Word maps each glyph of an equation to its letter twice.
+DOUBLED_MATHS = re.compile("(\ud835[\udc00-\udfff])\\1")
 LEAST_WORDLIKE_LETTERS = 20
 
 
@@ -45,12 +51,18 @@ class View:
             return Box(self._right - right, bottom - self._bottom, self._right - left, top - self._bottom)
         return Box(self._top - top, self._right - right, self._top - bottom, self._right - left)
 
+    def height_of(self, x: float, y: float) -> float:
+        """How far down a point is."""
+        return self.box(x, y, x, y).top if self._quarters else float(self._top - y)
+
 
 def characters(text_page: pypdfium2.PdfTextPage, *, thorough: bool = False) -> Characters:
-    """Text off the page becomes spaces. Unless `thorough`, a few stray undecodable characters may go unmarked."""
+    """Text off the page becomes spaces, and what cannot be decoded becomes U+FFFD."""
     text = _aligned_text(text_page)
     text = _without_off_page(text_page, text)
-    text, assumed = _with_undecoded_marked(text_page.raw, text, 1 if thorough else QUICK_CHECK_STEP)
+    text, assumed = _with_undecoded_marked(text_page.raw, text, THOROUGH_STEP if thorough else QUICK_STEP)
+    if "\ud835" in text:
+        text = DOUBLED_MATHS.sub(lambda pair: _once_if_one_glyph(text_page.raw, pair), text)
     return Characters(_with_arabic_ligatures_in_order(text_page.raw, CONTROL_CODES.sub(UNDECODED, text)), assumed)
 
 
@@ -114,7 +126,7 @@ def _without_off_page(text_page: pypdfium2.PdfTextPage, text: str) -> str:
 def _with_undecoded_marked(handle: Any, text: str, step: int) -> tuple[str, int]:
     """Where a font has no Unicode map, PDFium passes its codes off as letters."""
     unmapped = pdfium.FPDFText_HasUnicodeMapError
-    if step > 1 and not any(unmapped(handle, index) == 1 for index in range(0, len(text), step)):
+    if 1 not in map(unmapped, repeat(handle), range(0, len(text), step)) and not CONTROL_CODES.search(text):
         return text, 0
     places = [index for index, char in enumerate(text) if char != " " and unmapped(handle, index) == 1]
     if not places:
@@ -124,6 +136,10 @@ def _with_undecoded_marked(handle: Any, text: str, step: int) -> tuple[str, int]
     for index in places:
         marked[index] = TEX_CODES.get(text[index], text[index]) if readable else UNDECODED
     return "".join(marked), len(places) * readable
+
+
+def _once_if_one_glyph(handle: Any, pair: re.Match[str]) -> str:
+    return pair[1] + 2 * FILLER if char_box(handle, pair.start()) == char_box(handle, pair.end() - 1) else pair[0]
 
 
 def _reads_as_words(codes: str) -> bool:

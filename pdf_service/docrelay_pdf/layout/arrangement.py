@@ -1,17 +1,21 @@
 """Lays one sheet out: its tables, paragraphs and figures, in reading order."""
 
+import re
 from dataclasses import dataclass
+from itertools import pairwise
 
-from docrelay_pdf.geometry import Box, holds, union
+from docrelay_pdf.geometry import Box, holds, union, x_overlap
 from docrelay_pdf.layout import paragraphs
 from docrelay_pdf.layout.figures import figures
-from docrelay_pdf.layout.model import Block, Line, Paragraph, Sheet, main_style
+from docrelay_pdf.layout.model import Block, Line, Paragraph, Sheet, Table, main_style
 from docrelay_pdf.layout.reading_order import Part, in_reading_order
+from docrelay_pdf.layout.scripts import CAPTION
 from docrelay_pdf.layout.wording import Speller
 from docrelay_pdf.tables.finding import TableFinder
 
 # The shares of a page's height, at the top and at the bottom, where running headers and footers sit.
 HEADER_ZONE, FOOTER_ZONE = 0.1, 0.12
+NOTE_MARK = re.compile(r"[¹²³⁰-⁹*∗†‡]|\d{1,3}\.? ?[A-Z]")
 
 
 @dataclass
@@ -28,7 +32,7 @@ def arrange(sheet: Sheet) -> Arrangement:
         return Arrangement(sheet, [], figures(sheet, [], [], []), speller)
     finder = TableFinder(sheet, speller)
     tables = finder.find()
-    lines = paragraphs.lines_of(finder.phrases)
+    lines = paragraphs.with_drawn_bullets(paragraphs.lines_of(finder.phrases), sheet.drawings.dots)
     pictures = figures(sheet, finder.charts, tables, lines)
     header, footer = _margins(sheet, lines, [*tables])
     in_margins = {*header, *footer}
@@ -48,7 +52,41 @@ def arrange(sheet: Sheet) -> Arrangement:
         return blocks
 
     body = [block for part in in_reading_order(parts) for block in part.blocks]
+    notes = _footnotes(body, sheet)
+    body.sort(key=lambda block: block in notes)
     return Arrangement(sheet, [*running(header), *body, *running(footer)], pictures, speller)
+
+
+def _footnotes(blocks: list[Block], sheet: Sheet) -> set[Block]:
+    """Small print at the foot of a column. It is read last, so that it never breaks into a sentence."""
+    prose = [block for block in blocks if isinstance(block, Paragraph) and len(block.lines) > 2]
+    size = max((block.style.size for block in prose), default=0)
+    large = [block for block in blocks if isinstance(block, Table) or block.style.size > 0.93 * size]
+    notes: set[Block] = set()
+    for block in blocks:
+        if isinstance(block, Table) or block.style.size > 0.93 * size or block.top < 0.4 * sheet.frame.height:
+            continue
+        if any(other.top > block.top and x_overlap(other, block) > 0 for other in large):
+            continue
+        under_a_rule = any(
+            0 < block.top - rule.at < 2 * size and abs(rule.start - block.x0) < 3 * size and rule.drawn
+            for rule in sheet.drawings.horizontal
+        )
+        under_a_note = any(note.top < block.top and x_overlap(note, block) > 0 for note in notes)
+        if under_a_note or (
+            not CAPTION.match(block.text) and (under_a_rule or NOTE_MARK.match(block.text)) and len(block.words) > 2
+        ):
+            notes.add(block)
+    # The end of a note that began on the page before has no mark, and is known by those under it.
+    return notes | {
+        block
+        for block, following in pairwise(blocks)
+        if following in notes
+        and isinstance(block, Paragraph)
+        and isinstance(following, Paragraph)
+        and block.style.size == following.style.size
+        and 0 <= following.top - block.bottom < block.style.size
+    }
 
 
 def _part(blocks: list[Block]) -> Part:
@@ -82,7 +120,11 @@ def _margins(sheet: Sheet, lines: list[Line], others: list[Block]) -> tuple[list
         box, inside = union(margin), set(margin)
         rest = [*(line for line in level if line not in inside), *others]
         gap = min((max(other.top - box.bottom, box.top - other.bottom) for other in rest), default=0)
-        return gap > 0.9 * size and all(line.size < 1.15 * size or paragraphs.letters(line) < 5 for line in margin)
+        in_both_corners = (
+            len(margin) > 1 and margin[0].top < 0.06 * height and box.x1 - box.x0 > 0.6 * sheet.frame.width
+        )
+        small = all(line.size < 1.15 * size or paragraphs.letters(line) < 5 for line in margin)
+        return gap > 0.9 * size and (small or (in_both_corners and len(margin) == 2))
 
     return (
         header if first.top < HEADER_ZONE * height and stands_apart(header) else [],

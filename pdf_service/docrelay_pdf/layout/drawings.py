@@ -19,6 +19,7 @@ THICKEST_RULE, STRAIGHT, SAME_PLACE, WIDEST_BREAK = 3.2, 0.8, 1.6, 2.5
 MOST_FRAME_SEGMENTS = 24
 # Maps and plots have far more than any table, and each costs several calls into PDFium.
 MOST_SEGMENTS = 30_000
+SMALLEST_DOT, LARGEST_DOT, SMALLEST_CELL = 1.9, 7.0, 16.0
 BACKGROUND_SHARE = 0.85
 NEARLY_WHITE = 252
 Colour = tuple[int, ...]
@@ -42,6 +43,7 @@ def mirror_image(found: Drawings, width: float) -> Drawings:
         boxes(found.shades),
         boxes(found.pictures),
         boxes(found.curves),
+        boxes(found.dots),
     )
 
 
@@ -108,7 +110,20 @@ class _Reader:
         filled, stroked = ctypes.c_int(), ctypes.c_int()
         pdfium.FPDFPath_GetDrawMode(path, filled, stroked)
         count = pdfium.FPDFPath_CountSegments(path)
-        if not (filled.value or stroked.value) or (count <= 5 and self._add_rule(box)):
+        if not (filled.value or stroked.value):
+            return
+        width, height = box.x1 - box.x0, box.bottom - box.top
+        if (
+            filled.value
+            and SMALLEST_DOT < width < LARGEST_DOT
+            and abs(width - height) < 0.3
+            and count <= MOST_FRAME_SEGMENTS
+        ):
+            self._found.dots.append(box)
+        if count <= 5 and self._add_rule(box):
+            return
+        if count > 5 and width < SMALLEST_CELL and height < SMALLEST_CELL:
+            self._found.curves.append(box)
             return
         outlines = self._outlines(path, count, _matrix(path, outer))
         if outlines is None:

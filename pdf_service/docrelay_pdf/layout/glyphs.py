@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import struct
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -14,10 +15,14 @@ from docrelay_pdf.layout.scripts import CJK, RIGHT_TO_LEFT
 
 TOKEN = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
 LEADER = "...."
-DOUBLED_OR_LED = re.compile(r"(\w)\1+(\w)\2|[^.]\.{4}|\.{4}[^.]")
+# Letters that may be printed twice, a leader that touches a word, or writing whose two ends say little.
+SUSPECT = re.compile(rf"([^\W\d])\1+(\w)\2|[^.]\.{{4}}|\.{{4}}[^.]|{RIGHT_TO_LEFT.pattern}")
+RECT = struct.Struct("4f")
 BOLD_NAME = re.compile(r"bold|black|heavy|demi|semib|[-,.](bd|b|sb|bi|medi)(it|ital)?$|cmbx|cmb\d|sfbx|cmssbx", re.I)
 ITALIC_NAME = re.compile(r"ital|oblique|[-,.](bold|semibold)?(it|i)$|cmti|cmmi|sfti", re.I)
 FIXED_NAME = re.compile(r"courier|mono(?!type)|consol|cmtt|sftt|typewriter|menlo|nimbusmon", re.I)
+# PDFium works a weight out from the stem width, which files often misstate, so it counts only for want of a name.
+NO_NAME, LEAST_BOLD_WEIGHT = re.compile(r"(TT|T3Font_|F|R|font|CIDFont)?[\dA-Fa-ft_]*"), 600
 ITALIC_FLAG, FORCE_BOLD_FLAG = 1 << 6, 1 << 18
 WHITE = 0xFFFFFF
 MOST_SKEW = 0.1  # in quarter turns
@@ -51,6 +56,7 @@ class GlyphReader:
     def __init__(self, handle: Any, text: str) -> None:
         self._handle, self._text = handle, text
         self._pens: dict[bytes, Pen] = {}
+        self._settings: dict[object, Pen] = {}
         self._fonts: dict[bytes, tuple[str, bool, bool, bool]] = {}
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._matrix = pdfium.FS_MATRIX()
@@ -58,27 +64,43 @@ class GlyphReader:
 
     def runs(self) -> Iterator[Run]:
         """Most words are measured by their two ends, since each call into PDFium counts."""
-        for token in TOKEN.finditer(self._text):
+        handle, text, pen_at, x, y = self._handle, self._text, self._pen, self._x, self._y
+        measure, locate = pdfium.FPDFText_GetLooseCharBox, pdfium.FPDFText_GetCharOrigin
+        rect, unpack = pdfium.FS_RECTF(), RECT.unpack_from
+        box, x_out, y_out = ctypes.pointer(rect), ctypes.pointer(x), ctypes.pointer(y)
+        suspect = SUSPECT.search if SUSPECT.search(text) else None
+        for token in TOKEN.finditer(text):
             start, end = token.span()
-            pen, first = self._pen(start), char_box(self._handle, start)
-            last = char_box(self._handle, end - 1) if end - start > 1 else first
-            if self._is_plain(token[0], pen, first, last):
-                yield self._run(token[0], start, end, _around(first, last), pen)
-            else:
-                yield from self._letter_by_letter(start, end)
+            pen, count = pen_at(start), end - start
+            measure(handle, start, box)
+            left, top, right, bottom = unpack(rect)
+            if count > 1:
+                measure(handle, end - 1, box)
+                last_left, last_top, last_right, last_bottom = unpack(rect)
+                size = pen.style.size
+                if not (
+                    -0.12 * size < bottom - last_bottom < 0.12 * size
+                    and -0.25 * size < top - last_top < 0.25 * size
+                    and last_left >= left
+                    and 0.2 * size * count < last_right - left < size * (WIDEST_LETTER * count + 0.4)
+                    and not pen.direction
+                    and not (suspect and suspect(text, start, end))
+                ):
+                    yield from self._turned_or_uneven(start, end, pen)
+                    continue
+                right = last_right
+            locate(handle, start, x_out, y_out)
+            spaced = text[end : end + 1] == " " and (count > 1 or not pdfium.FPDFText_IsGenerated(handle, end))
+            yield Run(token[0], (left, bottom, right, top), (x.value, y.value), pen, spaced, False)
 
-    def _is_plain(self, text: str, pen: Pen, first: Edges, last: Edges) -> bool:
-        if len(text) == 1:
-            return True
-        along, size = pen.direction % 2, pen.style.size
-        length = max(first[along + 2], last[along + 2]) - min(first[along], last[along])
-        return (
-            abs(first[1 - along] - last[1 - along]) < 0.12 * size
-            and abs(first[3 - along] - last[3 - along]) < 0.25 * size
-            and 0.2 * size * len(text) < length < size * (WIDEST_LETTER * len(text) + 0.4)
-            and not DOUBLED_OR_LED.search(text)
-            and (text.isascii() or not RIGHT_TO_LEFT.search(text))
-        )
+    def _turned_or_uneven(self, start: int, end: int, pen: Pen) -> Iterator[Run]:
+        if pen.direction and not SUSPECT.search(self._text, start, end):
+            first, last = char_box(self._handle, start), char_box(self._handle, end - 1)
+            edges, along, size = _around(first, last), pen.direction % 2, pen.style.size
+            level = all(abs(first[side] - last[side]) < 0.12 * size for side in (1 - along, 3 - along))
+            if level and edges[along + 2] - edges[along] < size * (WIDEST_LETTER * (end - start) + 0.4):
+                return iter([self._run(self._text[start:end], start, end, edges, pen)])
+        return self._letter_by_letter(start, end)
 
     def _letter_by_letter(self, start: int, end: int) -> Iterator[Run]:
         text, pen = self._text[start], self._pen(start)
@@ -113,33 +135,38 @@ class GlyphReader:
 
     def _pen(self, index: int) -> Pen:
         text_object = pdfium.FPDFText_GetTextObject(self._handle, index)
-        key = bytes(text_object)
-        if key not in self._pens:
-            self._pens[key] = self._new_pen(index, text_object)
-        return self._pens[key]
+        if not (pen := self._pens.get(key := bytes(text_object))):
+            pen = self._pens[key] = self._new_pen(index, text_object)
+        return pen
 
     def _new_pen(self, index: int, text_object: Any) -> Pen:
-        matrix = self._matrix
-        pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
-        nominal = pdfium.FPDFText_GetFontSize(self._handle, index)
-        stretch = math.hypot(matrix.a, matrix.b) or 1
-        size = abs(nominal * (matrix.a * matrix.d - matrix.b * matrix.c)) / stretch
-        quarters = math.atan2(matrix.b, matrix.a) * 2 / math.pi + 2 * (nominal < 0)
-        if not math.isfinite(size + quarters):
-            size = quarters = 0
+        """Some files make an object of every word, so those that are drawn alike share the work."""
+        pdfium.FPDFText_GetMatrix(self._handle, index, self._matrix)
+        pdfium.FPDFText_GetFillColor(self._handle, index, *self._channels)
         red, green, blue, alpha = self._channels
-        pdfium.FPDFText_GetFillColor(self._handle, index, red, green, blue, alpha)
-        colour = red.value << 16 | green.value << 8 | blue.value
-        mode = pdfium.FPDFTextObj_GetTextRenderMode(text_object)
-        name, bold, italic, fixed = self._font(pdfium.FPDFTextObj_GetFont(text_object))
-        bold = bold or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
-        return Pen(
-            Style(max(round(size, 1), 0.1), name, bold, italic, fixed, colour),
-            round(quarters) % 4,
-            abs(quarters - round(quarters)) > MOST_SKEW,
-            mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE or colour == WHITE or not alpha.value,
+        font = pdfium.FPDFTextObj_GetFont(text_object)
+        setting = (
+            RECT.unpack_from(self._matrix),
+            pdfium.FPDFText_GetFontSize(self._handle, index),
+            red.value << 16 | green.value << 8 | blue.value,
+            pdfium.FPDFTextObj_GetTextRenderMode(text_object) if alpha.value else pdfium.FPDF_TEXTRENDERMODE_INVISIBLE,
             pdfium.FPDFPageObj_GetMarkedContentID(text_object),
         )
+        if not (pen := self._settings.get(key := (bytes(font), setting))):
+            pen = self._settings[key] = self._pen_for(font, *setting)
+        return pen
+
+    def _pen_for(self, font: Any, matrix: tuple[float, ...], nominal: float, colour: int, mode: int, mark: int) -> Pen:
+        a, b, c, d = matrix
+        size = abs(nominal * (a * d - b * c)) / (math.hypot(a, b) or 1)
+        quarters = math.atan2(b, a) * 2 / math.pi + 2 * (nominal < 0)
+        if not math.isfinite(size + quarters):
+            size = quarters = 0
+        name, bold, italic, fixed = self._font(font)
+        bold = bold or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
+        style = Style(max(round(size, 1), 0.1), name, bold, italic, fixed, colour)
+        inkless = mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE or colour == WHITE
+        return Pen(style, round(quarters) % 4, abs(quarters - round(quarters)) > MOST_SKEW, inkless, mark)
 
     def _font(self, font: Any) -> tuple[str, bool, bool, bool]:
         key = bytes(font)
@@ -148,7 +175,8 @@ class GlyphReader:
             pdfium.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
             name = buffer.value.decode("latin-1").rpartition("+")[2]
             flags = max(pdfium.FPDFFont_GetFlags(font), 0)
-            bold = bool(BOLD_NAME.search(name) or flags & FORCE_BOLD_FLAG)
+            heavy = pdfium.FPDFFont_GetWeight(font) >= LEAST_BOLD_WEIGHT and bool(NO_NAME.fullmatch(name))
+            bold = heavy or bool(BOLD_NAME.search(name) or flags & FORCE_BOLD_FLAG)
             italic = bool(ITALIC_NAME.search(name) or flags & ITALIC_FLAG)
             self._fonts[key] = (name, bold, italic, bool(FIXED_NAME.search(name)))
         return self._fonts[key]

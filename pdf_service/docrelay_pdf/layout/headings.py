@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from docrelay_pdf.geometry import x_overlap
+from docrelay_pdf.geometry import x_overlap, y_overlap
 from docrelay_pdf.layout.model import Block, Paragraph, Style, Table, Word, main_style
+from docrelay_pdf.layout.paragraphs import SENTENCE_END
 from docrelay_pdf.layout.scripts import BULLET, CAPTION, CJK, ENUMERATOR, LEADER, NOTE, SECTION_NUMBER
 
 MOST_LINES, MOST_WORDS = 3, 24
@@ -12,6 +13,7 @@ MOST_LINES, MOST_WORDS = 3, 24
 LARGER, MUCH_LARGER, SMALLER = 1.09, 1.3, 0.93
 LEAST_PROSE_WORDS = 12
 FORMULA_OR_ADDRESS = re.compile(r"[=∑∫≈≤≥@]|https?:|www\.")
+DATE = re.compile(r"(\d{1,2}\.? )?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.?,? (\d{1,2}, )?\d{4}", re.I)
 WORD = re.compile(rf"[^\W\d_]{{3}}|{CJK.pattern}")
 Bookmark = tuple[str, int]
 
@@ -20,7 +22,7 @@ def body_style(paragraphs: Sequence[Paragraph]) -> Style | None:
     """That of the running text, or None if there is none. Footnotes may outweigh the text that they belong to."""
     prose = [p for p in paragraphs if len(p.words) >= LEAST_PROSE_WORDS and not (p.in_margin or p.in_figure)]
     words = [word for paragraph in prose for word in paragraph.words]
-    if not words:
+    if len(words) <= MOST_WORDS and not any(SENTENCE_END.search(paragraph.text) for paragraph in prose):
         return None
     style = main_style(words)
     larger = [w for p in prose if len(p.lines) > MOST_LINES and p.style.size > LARGER * style.size for w in p.words]
@@ -65,7 +67,7 @@ def _could_be_one(paragraph: Paragraph) -> bool:
         return False
     if CAPTION.match(text) or NOTE.match(text) or BULLET.match(text) or LEADER.search(text):
         return False
-    if FORMULA_OR_ADDRESS.search(text) or text[0] in "([*" or text[-1] in ",;":
+    if FORMULA_OR_ADDRESS.search(text) or DATE.fullmatch(text) or text[0] in "([*" or text[-1] in ",;":
         return False
     last = paragraph.lines[-1].words
     is_contents_entry = (
@@ -80,7 +82,7 @@ def _looks_like_one(paragraph: Paragraph, before: Block | None, after: Sequence[
     text, style, words = paragraph.text, paragraph.style, _lettered(paragraph)
     size = max(word.style.size for word in words) if text.isupper() else style.size
     ratio, number = size / body.size, SECTION_NUMBER.match(text)
-    is_sentence = text.endswith(".") and len(words) > 6
+    is_sentence = (text.endswith((".", ":")) and len(words) > 6) or (len(words) > 15 and ratio < 1.5 and not style.bold)
     following = after[0] if after else None
     if _continues_a_caption(paragraph, before) or (text[0].islower() and ratio < 2):
         return False
@@ -93,7 +95,7 @@ def _looks_like_one(paragraph: Paragraph, before: Block | None, after: Sequence[
     own_face = all(word.style.font != body.font for word in words) and not style.italic and not style.fixed_pitch
     own_colour = all(word.style.colour != body.colour for word in words) and style.colour != under.colour
     capitals = text.isupper() and len(text) > 4
-    leads_text = any(isinstance(block, Table) or len(block.words) >= 6 for block in after)
+    leads_text = sum(len(block.words) for block in after) >= 8
     if not leads_text or not _is_set_apart(paragraph, before, following):
         return False
     if ratio >= LARGER:
@@ -120,8 +122,10 @@ def _looks_like_one(paragraph: Paragraph, before: Block | None, after: Sequence[
 
 def _continues_a_caption(paragraph: Paragraph, before: Block | None) -> bool:
     """A caption's title may stand on the line under its number."""
-    if not isinstance(before, Paragraph) or not CAPTION.match(before.text) or x_overlap(before, paragraph) <= 0:
+    if not isinstance(before, Paragraph) or not CAPTION.match(before.text):
         return False
+    if x_overlap(before, paragraph) <= 0:
+        return y_overlap(before, paragraph) > 0 and len(before.words) <= 3
     gap = (paragraph.top - before.bottom) / paragraph.style.size
     return gap < 0.5 or (gap < 1.5 and len(before.words) <= 3)
 

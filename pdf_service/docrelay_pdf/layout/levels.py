@@ -1,7 +1,7 @@
 """Gives headings their levels from one survey of the document, so that no level depends on which pages are read."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from statistics import mode
 from typing import NamedTuple
@@ -25,6 +25,7 @@ Rank = tuple[int, int, bool]
 class Survey(NamedTuple):
     body: Style | None
     levels: tuple[tuple[Rank, int], ...]  # from the highest heading down
+    running: frozenset[str]  # what heads or foots most pages, however large it is set
 
 
 def bookmarks_on(entries: Sequence[OutlineEntry], page: int) -> tuple[Bookmark, ...]:
@@ -46,33 +47,57 @@ def survey(source: Source) -> Survey:
 
 def mark_headings(layout: PageLayout, bookmarks: Sequence[Bookmark], known: Survey | None) -> None:
     """Without a survey, the page stands for its document."""
-    if known is None or known.body is None:
-        known = _survey_of([(layout, bookmarks)])
-    for heading in _headings(layout, bookmarks, known.body):
+    found = _headings(layout, bookmarks, known.body, known.running) if known else _headings(layout, bookmarks)
+    known = known or Survey(
+        None, _levels([(heading, stated_level(heading, bookmarks)) for heading in found]), frozenset()
+    )
+    for heading in found:
         heading.level = stated_level(heading, bookmarks) or _level(_rank(heading), known)
 
 
-def _headings(layout: PageLayout, bookmarks: Sequence[Bookmark], usual: Style | None) -> list[Paragraph]:
+def _headings(
+    layout: PageLayout, bookmarks: Sequence[Bookmark], usual: Style | None = None, running: Collection[str] = ()
+) -> list[Paragraph]:
     if not (words := layout.words):
         return []
     own = body_style(layout.paragraphs)
     # A page of notes or tables is judged by the document's text; a page set in larger type, by its own.
-    body = max((style for style in (own, usual) if style), key=lambda style: style.size, default=main_style(words))
-    return [heading for part in layout.arrangements for heading in headings(part.blocks, body, bookmarks)]
+    body = max((style for style in (own, usual) if style), key=lambda style: style.size, default=None)
+    found = (
+        heading
+        for part in layout.arrangements
+        for heading in headings(part.blocks, body or main_style(words), bookmarks)
+    )
+    return [heading for heading in found if _placed_text(heading) not in running or stated_level(heading, bookmarks)]
+
+
+def _placed_text(paragraph: Paragraph) -> str:
+    return f"{round(paragraph.top / 10)} {paragraph.text}"
 
 
 def _survey_of(pages: Sequence[tuple[PageLayout, Sequence[Bookmark]]]) -> Survey:
     body = body_style([paragraph for layout, _ in pages for paragraph in layout.paragraphs])
+    repeats = Counter(_placed_text(paragraph) for layout, _ in pages for paragraph in layout.paragraphs[:3])
+    running = frozenset(text for text, count in repeats.items() if count >= max(3, len(pages) / 2))
+    found = [
+        (heading, stated_level(heading, bookmarks))
+        for layout, bookmarks in pages
+        for heading in _headings(layout, bookmarks, body, running)
+    ]
+    return Survey(body, _levels(found), running)
+
+
+def _levels(found: Sequence[tuple[Paragraph, int]]) -> tuple[tuple[Rank, int], ...]:
+    """From headings with the level that the file states for each, or 0."""
     stated: dict[Rank, list[int]] = defaultdict(list)
-    for layout, bookmarks in pages:
-        for heading in _headings(layout, bookmarks, body):
-            stated[_rank(heading)] += filter(None, [stated_level(heading, bookmarks)])
+    for heading, level in found:
+        stated[_rank(heading)] += [level] * bool(level)
     levels: list[tuple[Rank, int]] = []
     for rank in sorted(stated, reverse=True):
         next_down = levels[-1][1] + 1 if levels else 1
         lower = [mode(stated[other]) for other in stated if other <= rank and stated[other]]
         levels.append((rank, mode(stated[rank]) if stated[rank] else min(next_down, DEEPEST, *lower)))
-    return Survey(body, tuple(levels))
+    return tuple(levels)
 
 
 def _rank(heading: Paragraph) -> Rank:

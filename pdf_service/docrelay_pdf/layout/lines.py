@@ -20,16 +20,23 @@ def level_with(one: Word | Line, other: Word | Line) -> bool:
 def phrases(words: list[Word]) -> list[Line]:
     """Stretches of a line with no wide gap in them, in the order that they are drawn."""
     chains: list[list[Word]] = []
+    last = None
     for word in words:
-        last = chains[-1][-1] if chains else None
-        if last and not (last.askew or word.askew) and level_with(last, word):
-            size = max(last.style.size, word.style.size)
-            widest = WIDEST_SPACE + 0.5 * word.style.fixed_pitch
-            if -0.5 * size < word.x0 - last.x1 < widest * size:
-                chains[-1].append(word)
-                continue
-        chains.append([word])
+        if last and _follows(last, word):
+            chains[-1].append(word)
+        else:
+            chains.append([word])
+        last = word
     return sorted(map(Line, _with_neighbours_joined(chains)), key=lambda line: line.first)
+
+
+def _follows(last: Word, word: Word) -> bool:
+    size = word.style.size if word.style.size > last.style.size else last.style.size
+    return (
+        -0.5 * size < word.x0 - last.x1 < (WIDEST_SPACE + 0.5 * word.style.fixed_pitch) * size
+        and not (last.askew or word.askew)
+        and (word.top == last.top or level_with(last, word))
+    )
 
 
 def _with_neighbours_joined(chains: list[list[Word]]) -> list[list[Word]]:

@@ -1,8 +1,8 @@
 """What layout works with. Boxes are in points from the top left of the page, turned so that its text is upright."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from docrelay.v1.document_pb2 import Region
@@ -10,6 +10,7 @@ from docrelay_pdf.geometry import Box, Frame, Placed, union
 
 # Fonts misstate their height, so a word's box is these shares of its size above and below its baseline.
 ASCENT, DESCENT = 0.8, 0.2
+_RIGHT, _ORDER, _STYLE = map(attrgetter, ("x1", "order", "style"))
 
 
 class Style(NamedTuple):
@@ -50,14 +51,15 @@ class Line:
 
     def __init__(self, words: list[Word]) -> None:
         self.words = words
-        self.style = main_style(words)
-        self.size = self.style.size
-        self.baseline = next(word for word in words if word.style == self.style).baseline
-        self.x0, self.x1 = min(word.x0 for word in words), max(word.x1 for word in words)
+        self.style = style = main_style(words)
+        self.size = style.size
+        typical = words[0] if words[0].style == style else next(word for word in words if word.style == style)
+        self.baseline = typical.baseline
+        self.x0, self.x1 = words[0].x0, max(map(_RIGHT, words))
         self.top, self.bottom = self.baseline - ASCENT * self.size, self.baseline + DESCENT * self.size
         if words[0].askew:
             _, self.top, _, self.bottom = union(words)
-        self.first, self.last = min(word.order for word in words), max(word.order for word in words)
+        self.first, self.last = min(map(_ORDER, words)), max(map(_ORDER, words))
 
 
 class Rule(NamedTuple):
@@ -76,6 +78,7 @@ class Drawings:
     shades: list[Box] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     curves: list[Box] = field(default_factory=list)
+    dots: list[Box] = field(default_factory=list)  # small filled marks, which may be bullets
 
 
 @dataclass
@@ -129,25 +132,25 @@ class Paragraph:
     x1: float
     bottom: float
     style: Style
+    words: list[Word]
     in_figure: bool = False
     in_margin: bool = False  # a running header or footer
     level: int = 0  # as a heading
-
-    @property
-    def words(self) -> list[Word]:
-        return [word for line in self.lines for word in line.words]
 
 
 Block = Paragraph | Table
 
 
-def main_style(words: Iterable[Word]) -> Style:
+def main_style(words: Sequence[Word]) -> Style:
+    """The commonest style of the commonest size."""
+    if list(map(_STYLE, words)).count(words[0].style) * 3 > len(words) * 2 and (len(words) > 6 or len(words) == 1):
+        return words[0].style
     letters: dict[Style, int] = {}
     for word in words:
         letters[word.style] = letters.get(word.style, 0) + len(word.text)
     if len(letters) == 1:
-        return next(iter(letters))
-    sizes = Counter[float]()
+        return words[0].style
+    sizes: dict[float, int] = {}
     for style, count in letters.items():
-        sizes[style.size] += count
+        sizes[style.size] = sizes.get(style.size, 0) + count
     return max(letters, key=lambda style: (sizes[style.size], style.size, letters[style]))

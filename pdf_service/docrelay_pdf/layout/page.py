@@ -10,7 +10,7 @@ from docrelay.v1 import pdf_pb2 as pb
 from docrelay_pdf import ocr
 from docrelay_pdf.annotations import Annotations, FormValue, annotations
 from docrelay_pdf.characters import UNDECODED, View, characters
-from docrelay_pdf.geometry import Box, area, holds
+from docrelay_pdf.geometry import Box, area, x_overlap, y_overlap
 from docrelay_pdf.layout.arrangement import Arrangement, arrange
 from docrelay_pdf.layout.hidden import hidden_words
 from docrelay_pdf.layout.model import Drawings, Paragraph, Sheet, Style, Word, main_style
@@ -22,6 +22,7 @@ from docrelay_runtime.cache import Source
 
 # Pictures over this much of a page, with hardly a word on them, may be a scan under a stamp or a page number.
 SCAN_SHARE, MOST_STAMP_WORDS = 0.6, 30
+LEAST_OUTLINED_LETTERS = 300
 LEAST_RECOGNISED_PICTURE_SHARE = 0.02
 LEAST_PICTURE_CONFIDENCE = 60
 GENERATED_NAME = re.compile(r".*[\[\]_#].*|.*\d|undefined|.{60,}")
@@ -61,12 +62,14 @@ def lay_out(source: Source, number: int, language: str = "") -> PageLayout:
                 hidden = hidden_words(page, sheet)
                 sheet.words = [word for word in sheet.words if word not in hidden]
                 layout.hidden_words += len(hidden)
-            layout.mostly_picture = _picture_share(found[0]) > SCAN_SHARE and len(found[0].words) <= MOST_STAMP_WORDS
+            drawn = _picture_share(found[0]) > SCAN_SHARE or len(found[0].drawings.curves) > LEAST_OUTLINED_LETTERS
+            layout.mostly_picture = drawn and len(found[0].words) <= MOST_STAMP_WORDS
         found = found or [Sheet(View(page).frame, [], Drawings())]
         _add_form_values(page, found[0], layout.annotations.values)
     has_pictures = _picture_share(found[0]) > LEAST_RECOGNISED_PICTURE_SHARE and not _has_ocr_layer(found[0])
-    if language and (layout.kind in (pb.PAGE_KIND_SCAN, pb.PAGE_KIND_GARBLED) or has_pictures):
-        layout.recognised = _add_recognised(found, ocr.recognise(source, number, language), has_pictures)
+    has_no_text = layout.kind in (pb.PAGE_KIND_SCAN, pb.PAGE_KIND_GARBLED)
+    if language and (has_no_text or has_pictures or layout.mostly_picture):
+        layout.recognised = _add_recognised(found, ocr.recognise(source, number, language), not has_no_text)
     layout.arrangements = [arrange(sheet) for sheet in found]
     return layout
 
@@ -99,16 +102,15 @@ def _add_form_values(page: pypdfium2.PdfPage, sheet: Sheet, values: list[FormVal
         sheet.words.append(Word(text, *box, Style(size), len(sheet.words), form_value=True))
 
 
-def _add_recognised(found: list[Sheet], words: list[ocr.OcrWord], pictures_only: bool) -> list[ocr.OcrWord]:
+def _add_recognised(found: list[Sheet], words: list[ocr.OcrWord], beside_text: bool) -> list[ocr.OcrWord]:
     sheet = found[0]
-    if pictures_only:
-        pictures = [_shown(sheet, picture) for picture in sheet.drawings.pictures]
+    if beside_text:
         typed = [_shown(part, word) for part in found for word in part.words]
 
         def is_new(word: ocr.OcrWord) -> bool:
             place = word.frame.region(word.x0, word.top, word.x1, word.bottom)
             box = Box(place.x, place.y, place.x + place.w, place.y + place.h)
-            return any(holds(picture, box) for picture in pictures) and not any(holds(other, box) for other in typed)
+            return not any(x_overlap(other, box) > 0 and y_overlap(other, box) > 0 for other in typed)
 
         words = [word for word in words if word.confidence >= LEAST_PICTURE_CONFIDENCE and is_new(word)]
     if words:

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import pairwise
 
-from docrelay_pdf.geometry import union, x_overlap
+from docrelay_pdf.geometry import Box, union, x_overlap
 from docrelay_pdf.layout.lines import level_with, merged
 from docrelay_pdf.layout.model import Line, Paragraph, main_style
 from docrelay_pdf.layout.scripts import BULLET, CAPTION, CJK, LEADER, MARKER, NUMBER, SECTION_NUMBER
@@ -18,7 +19,7 @@ LEAST_COLUMN_LETTERS = 22
 
 
 def letters(line: Line) -> int:
-    return sum(len(word.text) for word in line.words)
+    return sum([len(word.text) for word in line.words])
 
 
 def lines_of(phrases: list[Line]) -> list[Line]:
@@ -32,6 +33,23 @@ def lines_of(phrases: list[Line]) -> list[Line]:
         else:
             lines.append(phrase)
     return _with_strays_placed(lines)
+
+
+def with_drawn_bullets(lines: list[Line], dots: list[Box]) -> list[Line]:
+    """Browsers draw a list's bullets as shapes."""
+    if not 0 < len(dots) <= len(lines):
+        return lines
+
+    def bulleted(line: Line) -> Line:
+        for dot in dots:
+            beside = (
+                0.2 * line.size < line.x0 - dot.x1 < 1.6 * line.size and line.top < dot.top < dot.bottom < line.bottom
+            )
+            if beside and dot.x1 - dot.x0 < 0.5 * line.size:
+                return Line([replace(line.words[0], text="•", x0=dot.x0, x1=dot.x1), *line.words])
+        return line
+
+    return list(map(bulleted, lines))
 
 
 def _is_label(line: Line) -> bool:
@@ -99,7 +117,7 @@ def stacks(lines: list[Line]) -> list[list[Line]]:
                 above[line] and above[line][0].baseline - earlier.baseline > line.size / 2
             ):
                 break
-            if x_overlap(line, earlier) > 0:
+            if x_overlap(line, earlier) > 0 and not (_is_mark(line, earlier) or _is_mark(earlier, line)):
                 above[line].append(earlier)
                 below[earlier].append(line)
     found: dict[Line, list[Line]] = {}
@@ -116,9 +134,16 @@ def stacks(lines: list[Line]) -> list[list[Line]]:
     return stacked
 
 
+def _is_mark(line: Line, neighbour: Line) -> bool:
+    """A stray superscript or subscript does not part two lines."""
+    return line.size < 0.8 * neighbour.size and line.x1 - line.x0 < 1.5 * neighbour.size
+
+
 def _are_alike(upper: Line, lower: Line) -> bool:
     if upper.words[0].askew or lower.words[0].askew:
         return False
+    if upper.size == lower.size:
+        return True
     sizes = [(upper.size, lower.size), tuple(max(w.style.size for w in line.words) for line in (upper, lower))]
     return any(abs(one - other) <= 0.07 * one for one, other in sizes)
 
@@ -137,7 +162,7 @@ def usual_leads(stacked: list[list[Line]]) -> dict[float, float]:
 
 def paragraphs(stack: list[Line], leads: dict[float, float], speller: Speller) -> list[Paragraph]:
     right = max(line.x1 for line in stack)
-    groups = [[stack[0]]]
+    groups, leads = [[stack[0]]], leads | usual_leads([stack])
     for index, line in enumerate(stack[1:], 1):
         following = stack[index + 1] if index + 1 < len(stack) else None
         if _starts_paragraph(groups[-1], line, following, leads.get(line.size, 1.3 * line.size), right):
@@ -147,8 +172,8 @@ def paragraphs(stack: list[Line], leads: dict[float, float], speller: Speller) -
 
 
 def paragraph(lines: list[Line], speller: Speller) -> Paragraph:
-    style = main_style(word for line in lines for word in line.words)
-    return Paragraph(lines, speller.lines(lines), *union(lines), style)
+    words = [word for line in lines for word in line.words]
+    return Paragraph(lines, speller.lines(lines), *union(lines), main_style(words), words)
 
 
 def _has_room(upper: Line, lower: Line, right: float) -> bool:
@@ -165,7 +190,7 @@ def _changes_face(upper: Line, lower: Line) -> bool:
         lettered = [word for word in line.words if any(map(str.isalpha, word.text))] or line.words
         return {(word.style.font, word.style.bold, word.style.colour) for word in lettered}
 
-    return not faces(upper) & faces(lower)
+    return upper.style != lower.style and not faces(upper) & faces(lower)
 
 
 def _starts_paragraph(group: list[Line], line: Line, following: Line | None, lead: float, right: float) -> bool:

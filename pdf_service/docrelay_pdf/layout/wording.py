@@ -16,6 +16,9 @@ LETTERS = re.compile(r"[^\W\d_]+")
 # These seldom end a syllable without ending a part of a compound.
 COMPOUND_STARTS = {"self", "well", "non", "cross", "half", "anti", "high", "low", "long", "short", "third", "two"}
 COMPOUND_ENDS = {"based", "related", "specific", "term", "level", "scale", "up", "free", "like", "known", "to", "of"}
+ORDINAL_ENDINGS = {"st", "nd", "rd", "th", "e", "er", "re", "ème", "o"}
+SYMBOL = re.compile("[\ue000-\uf8ff]")
+LEAST_WORD_GAP = 0.12
 SUSPENDED_BEFORE = {"and", "or", "und", "oder"}
 
 
@@ -23,6 +26,7 @@ class Speller:
     def __init__(self, sheet: Sheet) -> None:
         self._mirrored = sheet.mirrored
         self._text = " ".join(word.text for word in sheet.words).lower()
+        self._has_right_to_left = not self._text.isascii() and bool(RIGHT_TO_LEFT.search(self._text))
         self._whole_words: set[str] | None = None
 
     def line(self, line: Line) -> str:
@@ -38,16 +42,22 @@ class Speller:
         return "".join(pieces).replace(SOFT_HYPHEN, "-")
 
     def _spelled(self, line: Line) -> str:
-        words = line.words
-        if any(RIGHT_TO_LEFT.search(word.text) for word in words if not word.text.isascii()) or self._mirrored:
-            words = _in_logical_order(words, self._mirrored)
-        pieces = [_raised(words[0], line)]
-        if len(words[0].text) == 1 and "\ue000" <= words[0].text <= "\uf8ff":
-            pieces = ["•"]
+        words = _in_logical_order(line.words, self._mirrored) if self._has_right_to_left else line.words
+        least_gap = _least_word_gap(words)
+        pieces = ["•" if SYMBOL.fullmatch(words[0].text) else _raised(words[0], line, None)]
         for before, word in pairwise(words):
-            pieces += (_space(before, word), _raised(word, line))
-        text = "".join(pieces)
-        return text[:-1].replace(SOFT_HYPHEN, "").replace(LINE_END_HYPHEN, "-") + text[-1].replace(LINE_END_HYPHEN, "-")
+            if (
+                before.spaced
+                and word.style is line.style
+                and word.x0 - before.x1 > least_gap * line.size
+                and word.text.isascii()
+            ):
+                pieces += (" ", word.text)
+            else:
+                space = _space(before, word, least_gap)
+                pieces += (space, _raised(word, line, None if space else before))
+        text = "".join(pieces).replace(LINE_END_HYPHEN, "-")
+        return text[:-1].replace(SOFT_HYPHEN, "") + text[-1]
 
     def _ended(self, text: str, following: str) -> str:
         if CJK.match(text[-1]) and CJK.match(following[0]):
@@ -76,18 +86,42 @@ class Speller:
         return f"{start}-{end}" in self._text or both_are_words or start in COMPOUND_STARTS or end in COMPOUND_ENDS
 
 
-def _raised(word: Word, line: Line) -> str:
-    """So that 10² does not read as 102."""
-    small_and_high = word.style.size < 0.85 * line.size and word.baseline < line.baseline - 0.2 * line.size
-    return word.text.translate(SUPERSCRIPTS) if small_and_high and RAISABLE.fullmatch(word.text) else word.text
+def _is_raised(word: Word, line: Line) -> bool:
+    return word.style.size < 0.85 * line.size and word.baseline < line.baseline - 0.2 * line.size
 
 
-def _space(before: Word, word: Word) -> str:
+def _raised(word: Word, line: Line, touched: Word | None) -> str:
+    """So that 10² does not read as 102, nor 2^p as 2p."""
+    if not _is_raised(word, line):
+        return word.text
+    if RAISABLE.fullmatch(word.text):
+        return word.text.translate(SUPERSCRIPTS)
+    is_power = touched and touched.text[-1] in "0123456789)" and not _is_raised(touched, line)
+    return "^" + word.text if is_power and word.text[0].isalpha() and word.text not in ORDINAL_ENDINGS else word.text
+
+
+def _least_word_gap(words: list[Word]) -> float:
+    """In font sizes. In a l e t t e r - s p a c e d line it is wider than the gaps that part the letters."""
+    if len(words) < 4 or len(words[1].text) > 2:
+        return LEAST_WORD_GAP
+    gaps = sorted(
+        (word.x0 - before.x1) / word.style.size
+        for before, word in pairwise(words)
+        if len(before.text) == 1 and before.text.isalpha() and word.style == before.style and not before.spaced
+    )
+    return (
+        max(LEAST_WORD_GAP, gaps[len(gaps) // 2] + LEAST_WORD_GAP)
+        if len(gaps) >= max(3, 0.55 * len(words)) and gaps[0] < 0.5
+        else LEAST_WORD_GAP
+    )
+
+
+def _space(before: Word, word: Word, least_gap: float = LEAST_WORD_GAP) -> str:
     gap = max(word.x0 - before.x1, before.x0 - word.x1) / max(before.style.size, word.style.size)
     if not word.text.isascii() and CJK.match(before.text[-1]) and CJK.match(word.text[0]):
         return " " if gap > 0.6 else ""
     said = before.spaced and word.order == before.order + 1 and not RIGHT_TO_LEFT.search(before.text + word.text)
-    return " " if gap > 0.12 or said or word.askew or BULLET.fullmatch(before.text) else ""
+    return " " if gap > least_gap or said or word.askew or BULLET.fullmatch(before.text) else ""
 
 
 def _in_logical_order(words: list[Word], mirrored: bool) -> list[Word]:

@@ -9,7 +9,7 @@ from statistics import median
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from docrelay_pdf.characters import View, well_formed
+from docrelay_pdf.characters import FILLER, View, well_formed
 from docrelay_pdf.geometry import Box, Frame, union, x_overlap, y_overlap
 from docrelay_pdf.layout.drawings import drawings, mirror_image
 from docrelay_pdf.layout.glyphs import GlyphReader, Run
@@ -20,9 +20,11 @@ from docrelay_pdf.ocr import OcrWord
 # Less text than this in a second direction is labels: axis titles, turned column heads, a stamp in the margin.
 LEAST_LETTERS_FOR_A_SHEET = 400
 DOWNWARDS = 3
+BAND_POINTS = 32
 PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 # A letter's usual advance, and the bounds outside which its font's stated size cannot be true, in font sizes.
 USUAL_ADVANCE, TRUE_ADVANCES = 0.5, (0.15, 2.0)
+SMALLEST_LIKELY_SIZE = 3
 
 
 def sheets(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, text: str) -> list[Sheet]:
@@ -67,6 +69,8 @@ def recognised_sheet(found: list[OcrWord], frame: Frame) -> Sheet:
 
 def _directions(runs: list[Run]) -> list[int]:
     """A lone letter shows no direction, so on a page of vertical writing it goes with the rest."""
+    if not any(run.downwards for run in runs):
+        return [run.pen.direction for run in runs]
     across = sum(len(run.text) for run in runs if len(run.text) > 1 and not run.downwards and CJK.match(run.text))
     vertical = sum(len(run.text) for run in runs if run.downwards) > across
     return [
@@ -79,7 +83,11 @@ def _with_true_sizes(runs: list[Run]) -> list[Run]:
     """Bitmap fonts are drawn at a size of 1, or 0.1, whatever their glyphs measure."""
     advances = defaultdict(list)
     for run in runs:
-        if run.text.isalnum() and not run.downwards:
+        if (
+            (run.pen.style.size < SMALLEST_LIKELY_SIZE or not run.pen.style.font)
+            and run.text.isalnum()
+            and not run.downwards
+        ):
             along = run.pen.direction % 2
             advances[run.pen.style].append((run.edges[along + 2] - run.edges[along]) / len(run.text))
     true = {
@@ -93,17 +101,18 @@ def _with_true_sizes(runs: list[Run]) -> list[Run]:
 
 
 def _plain(text: str) -> str:
-    if text.isascii():
-        return text
-    return PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), well_formed(text))
+    return PRESENTATION_FORMS.sub(
+        lambda forms: unicodedata.normalize("NFKC", forms[0]), well_formed(text).replace(FILLER, "") or text
+    )
 
 
 def _word(run: Run, order: int, view: View, vertical: bool) -> Word:
-    box, pen = view.box(*run.edges), run.pen
-    baseline = box.top + ASCENT * pen.style.size if vertical else view.box(*run.origin, *run.origin).top
-    top, bottom = baseline - ASCENT * pen.style.size, baseline + DESCENT * pen.style.size
+    text, edges, origin, (style, _, _, inkless, mark), spaced, _ = run
+    x0, top, x1, _ = view.box(*edges)
+    baseline = top + ASCENT * style.size if vertical else view.height_of(*origin)
+    top, bottom = baseline - ASCENT * style.size, baseline + DESCENT * style.size
     return Word(
-        _plain(run.text), box.x0, top, box.x1, bottom, pen.style, order, run.spaced, False, pen.mark, pen.inkless
+        text if text.isascii() else _plain(text), x0, top, x1, bottom, style, order, spaced, False, mark, inkless
     )
 
 
@@ -127,18 +136,18 @@ def _continues(label: Word, box: Box, slanted: bool) -> bool:
 
 def _once_each(words: list[Word]) -> list[Word]:
     """Text printed twice in almost the same place is one bold word."""
-    seen: dict[tuple[str, int], list[Word]] = defaultdict(list)
+    seen: dict[tuple[str, float], list[Word]] = {}
     kept: list[Word] = []
     for word in words:
-        reach = min(0.15 * word.style.size, 0.4 * (word.x1 - word.x0))
-        band = int(word.top // 8)
-        nearby = (other for step in (0, -1, 1) for other in seen.get((word.text, band + step), ()))
-        twin = next((o for o in nearby if abs(o.x0 - word.x0) <= reach and abs(o.top - word.top) <= reach), None)
-        if twin:
-            twin.style = twin.style._replace(bold=twin.style.bold or twin.inkless == word.inkless)
-            twin.inkless = twin.inkless and word.inkless
+        reach = 0.15 * word.style.size
+        for twin in seen.get((word.text, word.top // BAND_POINTS), ()):
+            if abs(twin.x0 - word.x0) <= min(reach, 0.4 * (word.x1 - word.x0)) and abs(twin.top - word.top) <= reach:
+                twin.style = twin.style._replace(bold=twin.style.bold or twin.inkless == word.inkless)
+                twin.inkless = twin.inkless and word.inkless
+                break
         else:
-            seen[word.text, band].append(word)
+            for band in {(word.top - reach) // BAND_POINTS, (word.top + reach) // BAND_POINTS}:
+                seen.setdefault((word.text, band), []).append(word)
             word.order = len(kept)
             kept.append(word)
     return kept

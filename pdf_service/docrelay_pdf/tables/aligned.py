@@ -17,6 +17,8 @@ def candidates(phrases: list[Line], taken: list[Box]) -> list[Box]:
     runs: list[list[list[Line]]] = []
     level = rows(phrase for phrase in phrases if not phrase.words[0].askew)
     for row in level:
+        if len(row) == 1 and 2 * sum([word.text[-1].isdigit() for word in row[0].words]) < max(len(row[0].words), 4):
+            continue  # with no gap in it, only a row of figures may be cells
         for seed in _seeds(pieces(row, [])):
             run = next((run for run in reversed(runs[-6:]) if _goes_on(run, seed, phrases, taken)), None)
             if run:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from docrelay_pdf.geometry import Box, holds, union
+from docrelay_pdf.geometry import Box, holds, union, x_overlap
 from docrelay_pdf.layout.lines import phrases as phrases_of
 from docrelay_pdf.layout.lines import rows
 from docrelay_pdf.layout.model import Line, Sheet, Table
@@ -11,6 +11,7 @@ from docrelay_pdf.layout.scripts import CAPTION, NOTE
 from docrelay_pdf.layout.wording import Speller
 from docrelay_pdf.tables import aligned, plausibility, ruled
 from docrelay_pdf.tables.columns import plain
+from docrelay_pdf.tables.rows import columns_of
 from docrelay_pdf.tables.structure import table_in
 
 
@@ -29,6 +30,8 @@ class TableFinder:
     def _in_grids(self) -> Iterator[Table]:
         for box in ruled.grids(self._sheet.drawings):
             table = self._table(self._without_captions(box))
+            if table and (headed := self._with_open_header(table)):
+                table = self._table(headed)
             if plausibility.is_chart(box, table, self._sheet.drawings):
                 self.charts.append(box)
             elif table and plausibility.fills_a_grid(table, self._sheet):
@@ -38,7 +41,8 @@ class TableFinder:
         for stack in ruled.stacks(self._sheet.drawings.horizontal, self._taken + self.charts):
             for box in ruled.tabular_stretches(stack, self.phrases, self._taken):
                 table = self._table(self._without_captions(aligned.with_header(box, self.phrases, ruled=True)))
-                if table and plausibility.fits_its_rules(table) and not self._is_chart(table):
+                fits = table and (plausibility.fits_its_rules(table) or plausibility.awaits_entries(table))
+                if table and fits and not self._is_chart(table):
                     yield self._take(table)
 
     def _tagged(self) -> Iterator[Table]:
@@ -53,13 +57,25 @@ class TableFinder:
     def _in_aligned_text(self) -> Iterator[Table]:
         for box in aligned.candidates(self.phrases, self._taken):
             table = self._table(box)
-            if table and plausibility.stands_without_rules(table) and not self._is_chart(table):
+            if table and plausibility.stands_without_rules(table, self._sheet.drawings) and not self._is_chart(table):
                 yield self._take(table)
 
     def _is_chart(self, table: Table) -> bool:
         box = Box(table.x0, table.top, table.x1, table.bottom)
         over_a_chart = any(holds(box, chart) or holds(chart, box) for chart in self.charts)
         return over_a_chart or plausibility.is_chart(box, table, self._sheet.drawings)
+
+    def _with_open_header(self, table: Table) -> Box | None:
+        """Column headings may stand over a grid, outside its rules: one to a column, or a few in bold."""
+        near = [p for p in self.phrases if 0 < table.top - p.baseline < 2.2 * p.size and x_overlap(table, p) > 0]
+        if len(near) < 2 or any(CAPTION.match(plain(phrase)) for phrase in near):
+            return None
+        extents = {columns_of(phrase, table.edges) for phrase in near}
+        one_each = len(extents) >= max(2, table.column_count - 1) and all(first == last for first, last in extents)
+        bold = (
+            len(extents) == len(near) and len(rows(near)) == 1 and all(p.style.bold and len(p.words) < 5 for p in near)
+        )
+        return union([table, *near]) if one_each or bold else None
 
     def _within(self, box: Box) -> list[Line]:
         return [phrase for phrase in self.phrases if holds(box, phrase)]

@@ -4,11 +4,12 @@ import re
 from itertools import pairwise
 from statistics import median
 
-from docrelay_pdf.geometry import Box, area, holds
+from docrelay_pdf.geometry import Box, area, holds, x_overlap, y_overlap
 from docrelay_pdf.layout.model import Drawings, Sheet, Table
 from docrelay_pdf.layout.scripts import MARKER, NUMBER, SECTION_NUMBER
 
 PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]+")
+TICK = re.compile(r"-?\d[\d,]*(\.\d+)?%?", re.ASCII)
 MATHS = re.compile("[=∑∫∂√≈≤≥∈\ufffd]")
 
 
@@ -33,11 +34,34 @@ def is_chart(box: Box, table: Table | None, drawings: Drawings) -> bool:
     if sparse and (large or len(curves) > 8):
         return True
     if table is None:
+        return (
+            sum(
+                box.top <= rule.at <= box.bottom and box.x0 <= rule.end and rule.start <= box.x1
+                for rule in drawings.horizontal
+            )
+            > 3
+        )
+    if _has_an_axis(table) or (_filled_share(table) < 0.8 and any(area(curve) > 0.1 * area(box) for curve in large)):
         return True
     bars = [shade for shade in drawings.shades if holds(box, shade) and area(shade) > 60]
     bare = [bar for bar in bars[:200] if not any(holds(bar, word) for word in table.words)]
     lengths = max(len({round(bar.x1 - bar.x0) for bar in bare}), len({round(bar.bottom - bar.top) for bar in bare}))
     return lengths >= 3 and (sparse or (lengths >= 4 and _filled_share(table) < 0.7 and len(bare) > 0.6 * len(bars)))
+
+
+def _has_an_axis(table: Table) -> bool:
+    """Round numbers that count down the first column in equal steps, beside little else."""
+    ticks = [float(re.sub("[,%]", "", text)) for text in _column(table, 0) if TICK.fullmatch(text)]
+    steps = {round(one - other, 6) for one, other in pairwise(ticks)}
+    return len(ticks) >= 4 and len(steps) == 1 and min(steps) > 0 and _filled_share(table) < 0.75
+
+
+def awaits_entries(table: Table) -> bool:
+    """A worksheet: bold headings over short labels, with the rest left to fill in."""
+    head, *labels = _column(table, 0) or [""]
+    headed = all(cell.text for cell in table.cells if cell.row == 0) and bool(head)
+    bold = min(table.words, key=lambda word: word.top).style.bold
+    return bold and headed and table.column_count > 1 and len(labels) > 2 and all(len(t.split()) < 5 for t in labels)
 
 
 def fills_a_grid(table: Table, sheet: Sheet) -> bool:
@@ -59,18 +83,24 @@ def fits_its_rules(table: Table) -> bool:
     return not (_is_contents(table) or _is_list(table) or _is_formula(table) or _is_prose(table))
 
 
-def stands_without_rules(table: Table) -> bool:
+def stands_without_rules(table: Table, drawings: Drawings) -> bool:
     if not fits_its_rules(table) or _full_rows(table) < 3 or _filled_share(table) < 0.55:
         return False
     texts = [cell.text for cell in table.cells if cell.text]
     if sum(cell.columns > 1 for cell in table.cells) > 0.25 * len(texts):
         return False
-    if table.column_count > 2:
-        return True
-    values = _column(table, 1)
-    numbers = sum(bool(NUMBER.fullmatch(text)) for text in values)
+    artwork = (box for box in (*drawings.curves, *drawings.pictures) if min(box.x1 - box.x0, box.bottom - box.top) > 25)
+    labels_artwork = any(
+        x_overlap(box, table) > 10 and y_overlap(box, table) > 10 and area(box) < 2 * area(table) for box in artwork
+    )
+    if labels_artwork and _filled_share(table) < 0.95:
+        return False
+    values = [cell.text for cell in table.cells if cell.column and cell.text]
+    numbers = sum(bool(NUMBER.fullmatch(text)) for text in values) / len(values)
     short = median(len(text.split()) for text in texts) <= 4
-    return numbers >= 0.6 * len(values) or (short and _full_rows(table) >= 4)
+    if table.column_count > 2:
+        return short or numbers > 0.3 or _full_rows(table) >= 4
+    return numbers >= 0.6 or (short and _full_rows(table) >= 4)
 
 
 def _is_contents(table: Table) -> bool:
