@@ -53,6 +53,10 @@ class Annotations:
     comments: list[Comment] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)
 
+    @property
+    def has_text(self) -> bool:
+        return bool(self.values or self.comments)
+
 
 def annotations(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> Annotations:
     found = Annotations()

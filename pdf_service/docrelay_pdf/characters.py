@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from docrelay_pdf import direct_calls
 from docrelay_pdf.geometry import Box, Frame
 
 # Stands for a hyphen at the end of a line, which may or may not belong to the word.
@@ -25,6 +26,7 @@ FILLER = "\ufeff"
 # Word maps each glyph of an equation to its letter twice.
 DOUBLED_MATHS = re.compile("(\ud835[\udc00-\udfff])\\1")
 LEAST_WORDLIKE_LETTERS = 20
+FAR = 1e7
 
 
 class Characters(NamedTuple):
@@ -51,9 +53,14 @@ class View:
             return Box(self._right - right, bottom - self._bottom, self._right - left, top - self._bottom)
         return Box(self._top - top, self._right - right, self._top - bottom, self._right - left)
 
-    def height_of(self, x: float, y: float) -> float:
-        """How far down a point is."""
-        return self.box(x, y, x, y).top if self._quarters else float(self._top - y)
+    def along_baseline(
+        self, edges: tuple[float, float, float, float], origin: tuple[float, float]
+    ) -> tuple[float, float, float]:
+        """A word's left and right, and how far down its baseline is."""
+        if not self._quarters:
+            return edges[0] - self._left, edges[2] - self._left, self._top - origin[1]
+        box = self.box(*edges)
+        return box.x0, box.x1, self.box(*origin, *origin).top
 
 
 def characters(text_page: pypdfium2.PdfTextPage, *, thorough: bool = False) -> Characters:
@@ -69,7 +76,7 @@ def characters(text_page: pypdfium2.PdfTextPage, *, thorough: bool = False) -> C
 def char_box(handle: Any, index: int) -> tuple[float, float, float, float]:
     """Left, bottom, right and top in PDF coordinates: the glyph's advance by its font's height."""
     rect = pdfium.FS_RECTF()
-    pdfium.FPDFText_GetLooseCharBox(handle, index, rect)
+    direct_calls.char_box(handle, index, ctypes.byref(rect))
     return rect.left, rect.bottom, rect.right, rect.top
 
 
@@ -107,14 +114,8 @@ def _aligned_text(text_page: pypdfium2.PdfTextPage) -> str:
 
 def _without_off_page(text_page: pypdfium2.PdfTextPage, text: str) -> str:
     left, bottom, right, top = text_page.page.get_bbox()
-    far = 1e6
-    margins = (
-        (-far, far, left, -far),
-        (right, far, far, -far),
-        (-far, far, far, top),
-        (-far, bottom, far, -far),
-    )
-    if not any(pdfium.FPDFText_GetBoundedText(text_page, *margin, None, 0) > 0 for margin in margins):
+    on_the_page = pdfium.FPDFText_GetBoundedText(text_page, left, top, right, bottom, None, 0)
+    if on_the_page == pdfium.FPDFText_GetBoundedText(text_page, -FAR, FAR, FAR, -FAR, None, 0):
         return text
     boxes = (char_box(text_page.raw, index) for index in range(len(text)))
     return "".join(
@@ -125,7 +126,7 @@ def _without_off_page(text_page: pypdfium2.PdfTextPage, text: str) -> str:
 
 def _with_undecoded_marked(handle: Any, text: str, step: int) -> tuple[str, int]:
     """Where a font has no Unicode map, PDFium passes its codes off as letters."""
-    unmapped = pdfium.FPDFText_HasUnicodeMapError
+    unmapped = direct_calls.char_is_unmapped
     if 1 not in map(unmapped, repeat(handle), range(0, len(text), step)) and not CONTROL_CODES.search(text):
         return text, 0
     places = [index for index, char in enumerate(text) if char != " " and unmapped(handle, index) == 1]
@@ -144,9 +145,11 @@ def _once_if_one_glyph(handle: Any, pair: re.Match[str]) -> str:
 
 def _reads_as_words(codes: str) -> bool:
     """Latin-script prose is mostly small letters, about two in five of them vowels. Glyph numbers are not."""
-    small = re.sub("[^a-z]", "", codes)
+    if len(codes) >= LEAST_WORDLIKE_LETTERS and not codes.strip("0123456789.,%-"):
+        return True
+    small, others = re.sub("[^a-z]", "", codes), re.sub("[a-z0-9.,]", "", codes)
     vowels = sum(map(small.count, "aeiou"))
-    return len(small) >= max(LEAST_WORDLIKE_LETTERS, 0.5 * len(codes)) and 0.3 <= vowels / len(small) <= 0.55
+    return len(small) >= max(LEAST_WORDLIKE_LETTERS, 1.5 * len(others)) and 0.3 <= vowels / len(small) <= 0.55
 
 
 def _with_arabic_ligatures_in_order(handle: Any, text: str) -> str:

@@ -1,5 +1,6 @@
 """Opens a PDF with PDFium. Only workers do: PDFium is not safe under threads."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
@@ -11,6 +12,8 @@ from docrelay_runtime.cache import Source
 from docrelay_runtime.formats import wrong_format
 
 HEADER_WINDOW = 1024  # readers accept this many bytes before %PDF
+
+logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it advises a rebuild on meeting an XFA form
 
 # The next job is usually about the same file.
 _last_opened: dict[Source, pypdfium2.PdfDocument] = {}

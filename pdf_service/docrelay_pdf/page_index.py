@@ -34,11 +34,11 @@ def _indexed(source: Source, number: int) -> IndexedPage:
     try:
         with open_page(source, number) as page, closing(page.get_textpage()) as text_page:
             text, notes = characters(text_page).text, annotations(page, text_page)
-            kind = kind_of(page, text)
+            kind = kind_of(page, text, annotated=notes.has_text)
     except DocrelayError:
         return IndexedPage(number, pb.PAGE_KIND_GARBLED)
     searchable = folded(text) if kind == pb.PAGE_KIND_TEXT else ""
-    return IndexedPage(number, kind, searchable, notes if notes.values or notes.comments else None)
+    return IndexedPage(number, kind, searchable, notes if notes.has_text else None)
 
 
 async def batches(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 
 import pypdfium2
+import pypdfium2.raw as pdfium
 
 from docrelay.errors import DocrelayError
 from docrelay.v1 import pdf_pb2 as pb
@@ -16,6 +17,9 @@ from docrelay_runtime.cache import Source
 # What a font with no Unicode map yields: control codes, private-use characters and replacement marks.
 UNDECODED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 MOST_UNDECODED_SHARE = 0.3
+ODD_SYMBOL = re.compile(r"""[!"#$%&'*+;<=>?@]""")
+SENSIBLE = re.compile(r"[a-z]{3}|^[-+<>=$(]*[\d.,]+[%*)]*$")
+MOST_OBJECTS_ON_A_BARE_PAGE = 50
 
 
 def visible_text(page: pypdfium2.PdfPage) -> str:
@@ -24,12 +28,30 @@ def visible_text(page: pypdfium2.PdfPage) -> str:
     return text.replace("\r\n", "\n").replace(LINE_END_HYPHEN, "-\n")
 
 
-def kind_of(page: pypdfium2.PdfPage, text: str) -> "pb.PageKind.ValueType":
-    letters = "".join(text.split())
-    if not letters:
+def kind_of(page: pypdfium2.PdfPage, text: str, *, annotated: bool = False) -> "pb.PageKind.ValueType":
+    """`annotated` says that it has form values or comments, which are text if little else is drawn."""
+    words = text.split()
+    if not words:
+        if annotated and _is_bare(page):
+            return pb.PAGE_KIND_TEXT
         return pb.PAGE_KIND_BLANK if is_blank(page) else pb.PAGE_KIND_SCAN
-    garbled = len(UNDECODED.findall(letters)) > MOST_UNDECODED_SHARE * len(letters)
+    letters = sum(map(len, words))
+    garbled = len(UNDECODED.findall(text)) > MOST_UNDECODED_SHARE * letters or _is_symbol_soup(text, words, letters)
     return pb.PAGE_KIND_GARBLED if garbled else pb.PAGE_KIND_TEXT
+
+
+def _is_bare(page: pypdfium2.PdfPage) -> bool:
+    if pdfium.FPDFPage_CountObjects(page) > MOST_OBJECTS_ON_A_BARE_PAGE:
+        return False
+    return not any(item.type == pdfium.FPDF_PAGEOBJ_IMAGE for item in page.get_objects())
+
+
+def _is_symbol_soup(text: str, words: list[str], letters: int) -> bool:
+    """Some fonts number their glyphs from "!" upwards, and claim that those numbers are the letters."""
+    if len(ODD_SYMBOL.findall(text, 0, 2000)) < 0.1 * min(letters, 1600):
+        return False
+    soup = (word for word in words if len(set(ODD_SYMBOL.findall(word))) > 1 and not SENSIBLE.search(word))
+    return 2 * sum(map(len, soup)) > letters
 
 
 def page_kinds(source: Source) -> list[int]:

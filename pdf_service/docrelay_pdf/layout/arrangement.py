@@ -34,13 +34,14 @@ def arrange(sheet: Sheet) -> Arrangement:
     tables = finder.find()
     lines = paragraphs.with_drawn_bullets(paragraphs.lines_of(finder.phrases), sheet.drawings.dots)
     pictures = figures(sheet, finder.charts, tables, lines)
-    header, footer = _margins(sheet, lines, [*tables])
+    size = main_style(sheet.words).size
+    header, footer = _margins(sheet, size, lines, [*tables])
     in_margins = {*header, *footer}
     stacks = paragraphs.stacks([line for line in lines if line not in in_margins])
     leads = paragraphs.usual_leads(stacks)
     parts = [_part([table]) for table in tables]
     for stack in stacks:
-        parts += [_part([block]) for block in paragraphs.paragraphs(stack, leads, speller)]
+        parts += [_part([block]) for block in paragraphs.paragraphs(stack, leads, size, speller)]
     parts = _with_figures(parts, pictures)
 
     def running(margin: list[Line]) -> list[Block]:
@@ -106,12 +107,12 @@ def _with_figures(parts: list[Part], pictures: list[Box]) -> list[Part]:
     return parts
 
 
-def _margins(sheet: Sheet, lines: list[Line], others: list[Block]) -> tuple[list[Line], list[Line]]:
+def _margins(sheet: Sheet, size: float, lines: list[Line], others: list[Block]) -> tuple[list[Line], list[Line]]:
     """The running header and footer: the outermost line at each end, if it is near the edge, small and set apart."""
     level = [line for line in lines if not line.words[0].askew]
     if not level:
         return [], []
-    size, height = main_style(sheet.words).size, sheet.frame.height
+    height = sheet.frame.height
     first, last = min(level, key=lambda line: line.top), max(level, key=lambda line: line.bottom)
     header = [line for line in level if line.top < first.bottom]
     footer = [line for line in level if line.bottom > last.top and line not in header]
@@ -120,6 +121,9 @@ def _margins(sheet: Sheet, lines: list[Line], others: list[Block]) -> tuple[list
         box, inside = union(margin), set(margin)
         rest = [*(line for line in level if line not in inside), *others]
         gap = min((max(other.top - box.bottom, box.top - other.bottom) for other in rest), default=0)
+        only = margin[0] if len(margin) == 1 else None
+        if only and only.style.bold and only.size >= size and gap < 2.5 * size and not only.words[-1].text.isdecimal():
+            return False  # a heading at the top of its page
         in_both_corners = (
             len(margin) > 1 and margin[0].top < 0.06 * height and box.x1 - box.x0 > 0.6 * sheet.frame.width
         )

@@ -3,12 +3,13 @@
 import ctypes
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from docrelay_pdf import direct_calls
 from docrelay_pdf.characters import View
 from docrelay_pdf.geometry import Box, area
 from docrelay_pdf.layout.model import Drawings, Rule
@@ -29,7 +30,7 @@ Point = tuple[float, float]
 def drawings(page: pypdfium2.PdfPage, view: View) -> Drawings:
     reader = _Reader(view)
     count = pdfium.FPDFPage_CountObjects(page)
-    reader.read((pdfium.FPDFPage_GetObject(page.raw, index) for index in range(count)), None)
+    reader.read(map(direct_calls.page_object, repeat(page.raw), range(count)), None)
     return reader.finish()
 
 
@@ -73,22 +74,24 @@ class _Reader:
         self._fills: dict[Colour, list[Box]] = defaultdict(list)
         self._segments_left = MOST_SEGMENTS
         self._floats = [ctypes.c_float() for _ in range(4)]
+        self._into_floats = [ctypes.byref(value) for value in self._floats]
         self._channels = [ctypes.c_uint() for _ in range(4)]
 
     def read(self, objects: Iterator[Any], outer: pypdfium2.PdfMatrix | None) -> None:
         frame = self._view.frame
         for item in objects:
-            kind = pdfium.FPDFPageObj_GetType(item)
+            kind = direct_calls.object_type(item)
             if kind == pdfium.FPDF_PAGEOBJ_TEXT:
                 continue
             if kind == pdfium.FPDF_PAGEOBJ_FORM:
                 inner = range(pdfium.FPDFFormObj_CountObjects(item))
                 self.read((pdfium.FPDFFormObj_GetObject(item, index) for index in inner), _matrix(item, outer))
                 continue
-            pdfium.FPDFPageObj_GetBounds(item, *self._floats)
+            direct_calls.object_bounds(item, *self._into_floats)
             edges = [value.value for value in self._floats]
-            x0, top, x1, bottom = self._view.box(*(outer.on_rect(*edges) if outer else edges))
-            box = Box(max(x0, 0), max(top, 0), min(x1, frame.width), min(bottom, frame.height))
+            box = self._view.box(*(outer.on_rect(*edges) if outer else edges))
+            if box.x0 < 0 or box.top < 0 or box.x1 > frame.width or box.bottom > frame.height:
+                box = Box(max(box.x0, 0), max(box.top, 0), min(box.x1, frame.width), min(box.bottom, frame.height))
             if not (box.x0 <= box.x1 and box.top <= box.bottom):
                 continue
             if kind == pdfium.FPDF_PAGEOBJ_PATH:
@@ -108,8 +111,8 @@ class _Reader:
 
     def _path(self, path: Any, box: Box, outer: pypdfium2.PdfMatrix | None) -> None:
         filled, stroked = ctypes.c_int(), ctypes.c_int()
-        pdfium.FPDFPath_GetDrawMode(path, filled, stroked)
-        count = pdfium.FPDFPath_CountSegments(path)
+        direct_calls.path_draw_mode(path, ctypes.byref(filled), ctypes.byref(stroked))
+        count = direct_calls.path_segment_count(path)
         if not (filled.value or stroked.value):
             return
         width, height = box.x1 - box.x0, box.bottom - box.top
@@ -152,11 +155,11 @@ class _Reader:
         x, y = self._floats[:2]
         for index in range(count):
             self._segments_left -= 1
-            segment = pdfium.FPDFPath_GetPathSegment(path, index)
-            kind = pdfium.FPDFPathSegment_GetType(segment)
+            segment = direct_calls.path_segment(path, index)
+            kind = direct_calls.segment_type(segment)
             if self._segments_left < 0 or (kind == pdfium.FPDF_SEGMENT_BEZIERTO and count > MOST_FRAME_SEGMENTS):
                 return None
-            pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+            direct_calls.segment_point(segment, *self._into_floats[:2])
             point = matrix.on_point(x.value, y.value)
             if kind == pdfium.FPDF_SEGMENT_MOVETO or not outlines:
                 outlines.append([])

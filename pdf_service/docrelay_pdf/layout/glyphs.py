@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
+from docrelay_pdf import direct_calls
 from docrelay_pdf.characters import LINE_END_HYPHEN, char_box
 from docrelay_pdf.layout.model import Style
 from docrelay_pdf.layout.scripts import CJK, RIGHT_TO_LEFT
 
 TOKEN = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
 LEADER = "...."
-# Letters that may be printed twice, a leader that touches a word, or writing whose two ends say little.
-SUSPECT = re.compile(rf"([^\W\d])\1+(\w)\2|[^.]\.{{4}}|\.{{4}}[^.]|{RIGHT_TO_LEFT.pattern}")
+# Letters that may be printed twice, or a leader that touches a word.
+SUSPECT = re.compile(r"([^\W\d])\1+(\w)\2|[^.]\.{4}|\.{4}[^.]")
 RECT = struct.Struct("4f")
 BOLD_NAME = re.compile(r"bold|black|heavy|demi|semib|[-,.](bd|b|sb|bi|medi)(it|ital)?$|cmbx|cmb\d|sfbx|cmssbx", re.I)
 ITALIC_NAME = re.compile(r"ital|oblique|[-,.](bold|semibold)?(it|i)$|cmti|cmmi|sfti", re.I)
@@ -38,7 +39,7 @@ class Pen(NamedTuple):
     direction: int  # in quarter turns anticlockwise from rightwards
     slanted: bool
     inkless: bool
-    mark: int
+    mark: int = -1
 
 
 class Run(NamedTuple):
@@ -53,10 +54,11 @@ class Run(NamedTuple):
 
 
 class GlyphReader:
-    def __init__(self, handle: Any, text: str) -> None:
-        self._handle, self._text = handle, text
+    def __init__(self, handle: Any, text: str, *, tagged: bool) -> None:
+        self._handle, self._text, self._tagged = handle, text, tagged
         self._pens: dict[bytes, Pen] = {}
         self._settings: dict[object, Pen] = {}
+        self._styles: dict[Style, Style] = {}
         self._fonts: dict[bytes, tuple[str, bool, bool, bool]] = {}
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._matrix = pdfium.FS_MATRIX()
@@ -65,10 +67,10 @@ class GlyphReader:
     def runs(self) -> Iterator[Run]:
         """Most words are measured by their two ends, since each call into PDFium counts."""
         handle, text, pen_at, x, y = self._handle, self._text, self._pen, self._x, self._y
-        measure, locate = pdfium.FPDFText_GetLooseCharBox, pdfium.FPDFText_GetCharOrigin
+        measure, locate = direct_calls.char_box, direct_calls.char_origin
         rect, unpack = pdfium.FS_RECTF(), RECT.unpack_from
-        box, x_out, y_out = ctypes.pointer(rect), ctypes.pointer(x), ctypes.pointer(y)
-        suspect = SUSPECT.search if SUSPECT.search(text) else None
+        box, x_out, y_out = ctypes.byref(rect), ctypes.byref(x), ctypes.byref(y)
+        suspect, leftward = SUSPECT.search, RIGHT_TO_LEFT.search(text)
         for token in TOKEN.finditer(text):
             start, end = token.span()
             pen, count = pen_at(start), end - start
@@ -84,7 +86,8 @@ class GlyphReader:
                     and last_left >= left
                     and 0.2 * size * count < last_right - left < size * (WIDEST_LETTER * count + 0.4)
                     and not pen.direction
-                    and not (suspect and suspect(text, start, end))
+                    and not (leftward and RIGHT_TO_LEFT.search(text, start, end))
+                    and not (count > 3 and suspect(text, start, end))
                 ):
                     yield from self._turned_or_uneven(start, end, pen)
                     continue
@@ -94,7 +97,7 @@ class GlyphReader:
             yield Run(token[0], (left, bottom, right, top), (x.value, y.value), pen, spaced, False)
 
     def _turned_or_uneven(self, start: int, end: int, pen: Pen) -> Iterator[Run]:
-        if pen.direction and not SUSPECT.search(self._text, start, end):
+        if pen.direction and not any(odd.search(self._text, start, end) for odd in (SUSPECT, RIGHT_TO_LEFT)):
             first, last = char_box(self._handle, start), char_box(self._handle, end - 1)
             edges, along, size = _around(first, last), pen.direction % 2, pen.style.size
             level = all(abs(first[side] - last[side]) < 0.12 * size for side in (1 - along, 3 - along))
@@ -134,29 +137,28 @@ class GlyphReader:
         return Run(text, edges, (self._x.value, self._y.value), pen, self._text[end : end + 1] == " ")
 
     def _pen(self, index: int) -> Pen:
-        text_object = pdfium.FPDFText_GetTextObject(self._handle, index)
+        text_object = direct_calls.char_object(self._handle, index)
         if not (pen := self._pens.get(key := bytes(text_object))):
             pen = self._pens[key] = self._new_pen(index, text_object)
         return pen
 
     def _new_pen(self, index: int, text_object: Any) -> Pen:
         """Some files make an object of every word, so those that are drawn alike share the work."""
-        pdfium.FPDFText_GetMatrix(self._handle, index, self._matrix)
-        pdfium.FPDFText_GetFillColor(self._handle, index, *self._channels)
+        direct_calls.char_matrix(self._handle, index, ctypes.byref(self._matrix))
+        direct_calls.char_colour(self._handle, index, *map(ctypes.byref, self._channels))
         red, green, blue, alpha = self._channels
-        font = pdfium.FPDFTextObj_GetFont(text_object)
+        font = direct_calls.text_font(text_object)
         setting = (
             RECT.unpack_from(self._matrix),
-            pdfium.FPDFText_GetFontSize(self._handle, index),
+            direct_calls.char_size(self._handle, index),
             red.value << 16 | green.value << 8 | blue.value,
-            pdfium.FPDFTextObj_GetTextRenderMode(text_object) if alpha.value else pdfium.FPDF_TEXTRENDERMODE_INVISIBLE,
-            pdfium.FPDFPageObj_GetMarkedContentID(text_object),
+            direct_calls.text_render_mode(text_object) if alpha.value else pdfium.FPDF_TEXTRENDERMODE_INVISIBLE,
         )
         if not (pen := self._settings.get(key := (bytes(font), setting))):
             pen = self._settings[key] = self._pen_for(font, *setting)
-        return pen
+        return pen._replace(mark=direct_calls.object_mark(text_object)) if self._tagged else pen
 
-    def _pen_for(self, font: Any, matrix: tuple[float, ...], nominal: float, colour: int, mode: int, mark: int) -> Pen:
+    def _pen_for(self, font: Any, matrix: tuple[float, ...], nominal: float, colour: int, mode: int) -> Pen:
         a, b, c, d = matrix
         size = abs(nominal * (a * d - b * c)) / (math.hypot(a, b) or 1)
         quarters = math.atan2(b, a) * 2 / math.pi + 2 * (nominal < 0)
@@ -165,8 +167,9 @@ class GlyphReader:
         name, bold, italic, fixed = self._font(font)
         bold = bold or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
         style = Style(max(round(size, 1), 0.1), name, bold, italic, fixed, colour)
+        style = self._styles.setdefault(style, style)  # one object for each, which compares quickly
         inkless = mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE or colour == WHITE
-        return Pen(style, round(quarters) % 4, abs(quarters - round(quarters)) > MOST_SKEW, inkless, mark)
+        return Pen(style, round(quarters) % 4, abs(quarters - round(quarters)) > MOST_SKEW, inkless)
 
     def _font(self, font: Any) -> tuple[str, bool, bool, bool]:
         key = bytes(font)

@@ -12,7 +12,7 @@ MOST_LINES, MOST_WORDS = 3, 24
 # Relative to the body's size.
 LARGER, MUCH_LARGER, SMALLER = 1.09, 1.3, 0.93
 LEAST_PROSE_WORDS = 12
-FORMULA_OR_ADDRESS = re.compile(r"[=∑∫≈≤≥@]|https?:|www\.")
+FORMULA_OR_ADDRESS = re.compile(r"[=∑∫≈≤≥@]|https?:|www\.|\b[Pp]age \d+( of \d+)?$")
 DATE = re.compile(r"(\d{1,2}\.? )?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.?,? (\d{1,2}, )?\d{4}", re.I)
 WORD = re.compile(rf"[^\W\d_]{{3}}|{CJK.pattern}")
 Bookmark = tuple[str, int]
@@ -67,7 +67,7 @@ def _could_be_one(paragraph: Paragraph) -> bool:
         return False
     if CAPTION.match(text) or NOTE.match(text) or BULLET.match(text) or LEADER.search(text):
         return False
-    if FORMULA_OR_ADDRESS.search(text) or DATE.fullmatch(text) or text[0] in "([*" or text[-1] in ",;":
+    if FORMULA_OR_ADDRESS.search(text) or DATE.fullmatch(text) or text[0] in "([*—–" or text[-1] in ",;":
         return False
     last = paragraph.lines[-1].words
     is_contents_entry = (
@@ -133,7 +133,12 @@ def _continues_a_caption(paragraph: Paragraph, before: Block | None) -> bool:
 def _is_one_of_a_run(paragraph: Paragraph, after: Sequence[Block]) -> bool:
     """Several alike with no text between them are a list, an address or the names of authors."""
     return len(after) > 1 and all(
-        isinstance(block, Paragraph) and block.style == paragraph.style for block in after[:2]
+        isinstance(block, Paragraph)
+        and block.style == paragraph.style
+        and len(block.words) <= MOST_WORDS
+        and block.text.isupper() == paragraph.text.isupper()
+        and block.top > paragraph.top + paragraph.style.size / 2
+        for block in after[:2]
     )
 
 

@@ -17,7 +17,8 @@ from docrelay_pdf.outline import outline
 from docrelay_runtime.cache import Source
 
 FIRST_PAGES, SPREAD_PAGES = 3, 7
-DEEPEST = 6
+DEEPEST, FEW_STYLES = 6, 4
+HEADER_POINTS = 70
 # Its size, how shallow its number is, and whether it is bold: a greater rank is a higher heading.
 Rank = tuple[int, int, bool]
 
@@ -26,6 +27,12 @@ class Survey(NamedTuple):
     body: Style | None
     levels: tuple[tuple[Rank, int], ...]  # from the highest heading down
     running: frozenset[str]  # what heads or foots most pages, however large it is set
+
+
+class _Sample(NamedTuple):
+    heading: Paragraph
+    stated_level: int
+    on_the_cover: bool = False
 
 
 def bookmarks_on(entries: Sequence[OutlineEntry], page: int) -> tuple[Bookmark, ...]:
@@ -49,7 +56,7 @@ def mark_headings(layout: PageLayout, bookmarks: Sequence[Bookmark], known: Surv
     """Without a survey, the page stands for its document."""
     found = _headings(layout, bookmarks, known.body, known.running) if known else _headings(layout, bookmarks)
     known = known or Survey(
-        None, _levels([(heading, stated_level(heading, bookmarks)) for heading in found]), frozenset()
+        None, _levels([_Sample(heading, stated_level(heading, bookmarks)) for heading in found]), frozenset()
     )
     for heading in found:
         heading.level = stated_level(heading, bookmarks) or _level(_rank(heading), known)
@@ -77,26 +84,35 @@ def _placed_text(paragraph: Paragraph) -> str:
 
 def _survey_of(pages: Sequence[tuple[PageLayout, Sequence[Bookmark]]]) -> Survey:
     body = body_style([paragraph for layout, _ in pages for paragraph in layout.paragraphs])
-    repeats = Counter(_placed_text(paragraph) for layout, _ in pages for paragraph in layout.paragraphs[:3])
-    running = frozenset(text for text, count in repeats.items() if count >= max(3, len(pages) / 2))
+    repeats = Counter(
+        _placed_text(paragraph)
+        for layout, _ in pages
+        for paragraph in layout.paragraphs[:2]
+        if paragraph.top < HEADER_POINTS
+    )
+    running = frozenset(text for text, count in repeats.items() if count >= max(2, len(pages) / 3))
     found = [
-        (heading, stated_level(heading, bookmarks))
-        for layout, bookmarks in pages
+        _Sample(heading, stated_level(heading, bookmarks), on_the_cover=not index and len(pages) > 2)
+        for index, (layout, bookmarks) in enumerate(pages)
         for heading in _headings(layout, bookmarks, body, running)
     ]
     return Survey(body, _levels(found), running)
 
 
-def _levels(found: Sequence[tuple[Paragraph, int]]) -> tuple[tuple[Rank, int], ...]:
-    """From headings with the level that the file states for each, or 0."""
+def _levels(samples: Sequence[_Sample]) -> tuple[tuple[Rank, int], ...]:
+    """A cover's many sizes, and a style used once in a long document, push no other heading down."""
     stated: dict[Rank, list[int]] = defaultdict(list)
-    for heading, level in found:
-        stated[_rank(heading)] += [level] * bool(level)
+    for sample in samples:
+        stated[_rank(sample.heading)] += [sample.stated_level] * bool(sample.stated_level)
+    uses = Counter(_rank(sample.heading) for sample in samples if not sample.on_the_cover)
     levels: list[tuple[Rank, int]] = []
+    above = 0
     for rank in sorted(stated, reverse=True):
-        next_down = levels[-1][1] + 1 if levels else 1
         lower = [mode(stated[other]) for other in stated if other <= rank and stated[other]]
-        levels.append((rank, mode(stated[rank]) if stated[rank] else min(next_down, DEEPEST, *lower)))
+        level = mode(stated[rank]) if stated[rank] else min(above + 1, DEEPEST, *lower)
+        if not levels or stated[rank] or uses[rank] > (len(stated) > FEW_STYLES):
+            above = level
+        levels.append((rank, level))
     return tuple(levels)
 
 

@@ -1,19 +1,18 @@
 """Everything that one page shows, laid out."""
 
-import re
 from contextlib import closing
 from dataclasses import dataclass, field
 
-import pypdfium2
-
 from docrelay.v1 import pdf_pb2 as pb
 from docrelay_pdf import ocr
-from docrelay_pdf.annotations import Annotations, FormValue, annotations
+from docrelay_pdf.annotations import Annotations, annotations
 from docrelay_pdf.characters import UNDECODED, View, characters
 from docrelay_pdf.geometry import Box, area, x_overlap, y_overlap
 from docrelay_pdf.layout.arrangement import Arrangement, arrange
+from docrelay_pdf.layout.form_values import add_form_values
+from docrelay_pdf.layout.glyphs import WHITE
 from docrelay_pdf.layout.hidden import hidden_words
-from docrelay_pdf.layout.model import Drawings, Paragraph, Sheet, Style, Word, main_style
+from docrelay_pdf.layout.model import Drawings, Paragraph, Sheet, Word
 from docrelay_pdf.layout.tags import apply_tags
 from docrelay_pdf.layout.words import recognised_sheet, sheets
 from docrelay_pdf.opening import open_page
@@ -25,7 +24,6 @@ SCAN_SHARE, MOST_STAMP_WORDS = 0.6, 30
 LEAST_OUTLINED_LETTERS = 300
 LEAST_RECOGNISED_PICTURE_SHARE = 0.02
 LEAST_PICTURE_CONFIDENCE = 60
-GENERATED_NAME = re.compile(r".*[\[\]_#].*|.*\d|undefined|.{60,}")
 
 
 @dataclass
@@ -52,7 +50,8 @@ def lay_out(source: Source, number: int, language: str = "") -> PageLayout:
     """With a `language`, OCR reads what the page shows only as pictures."""
     with open_page(source, number) as page, closing(page.get_textpage()) as text_page:
         text, assumed = characters(text_page, thorough=True)
-        layout = PageLayout(kind_of(page, text), annotations(page, text_page))
+        notes = annotations(page, text_page)
+        layout = PageLayout(kind_of(page, text, annotated=notes.has_text), notes)
         found = []
         if layout.kind == pb.PAGE_KIND_TEXT:
             found = sheets(page, text_page, text)
@@ -63,9 +62,9 @@ def lay_out(source: Source, number: int, language: str = "") -> PageLayout:
                 sheet.words = [word for word in sheet.words if word not in hidden]
                 layout.hidden_words += len(hidden)
             drawn = _picture_share(found[0]) > SCAN_SHARE or len(found[0].drawings.curves) > LEAST_OUTLINED_LETTERS
-            layout.mostly_picture = drawn and len(found[0].words) <= MOST_STAMP_WORDS
+            layout.mostly_picture = drawn and len(found[0].words) <= MOST_STAMP_WORDS and not _has_ocr_layer(found[0])
         found = found or [Sheet(View(page).frame, [], Drawings())]
-        _add_form_values(page, found[0], layout.annotations.values)
+        add_form_values(found[0], View(page, found[0].frame.turns), notes.values)
     has_pictures = _picture_share(found[0]) > LEAST_RECOGNISED_PICTURE_SHARE and not _has_ocr_layer(found[0])
     has_no_text = layout.kind in (pb.PAGE_KIND_SCAN, pb.PAGE_KIND_GARBLED)
     if language and (has_no_text or has_pictures or layout.mostly_picture):
@@ -79,27 +78,7 @@ def _picture_share(sheet: Sheet) -> float:
 
 
 def _has_ocr_layer(sheet: Sheet) -> bool:
-    return len(sheet.words) > MOST_STAMP_WORDS and 2 * sum(word.inkless for word in sheet.words) > len(sheet.words)
-
-
-def _add_form_values(page: pypdfium2.PdfPage, sheet: Sheet, values: list[FormValue]) -> None:
-    """Each goes where it is shown, since its label is printed beside it and its name is often meaningless."""
-    view, size = View(page, sheet.frame.turns), main_style(sheet.words).size if sheet.words and values else 10
-    for value in values:
-        x0, top, x1, bottom = view.box(*value.edges)
-        if sheet.mirrored:
-            x0, x1 = sheet.frame.width - x1, sheet.frame.width - x0
-        if value.checked is not None:
-            text = "[x]" if value.checked else "[ ]"
-        else:
-            text = (
-                f"[{value.value}]"
-                if not value.name or GENERATED_NAME.fullmatch(value.name)
-                else f"[{value.name}: {value.value}]"
-            )
-        middle = min((top + bottom) / 2, top + size)
-        box = (x0 + 1, middle - size / 2, min(x1 - 1, x0 + size * len(text) / 2), middle + size / 2)
-        sheet.words.append(Word(text, *box, Style(size), len(sheet.words), form_value=True))
+    return 2 * sum(word.inkless and word.style.colour != WHITE for word in sheet.words) > len(sheet.words)
 
 
 def _add_recognised(found: list[Sheet], words: list[ocr.OcrWord], beside_text: bool) -> list[ocr.OcrWord]:

@@ -15,7 +15,9 @@ from docrelay_pdf.layout.wording import Speller
 WIDEST_LEAD, WIDEST_JOIN, LEAST_INDENT = 2.5, 3.5, 0.6
 SENTENCE_END = re.compile(r"[.!?:;。！？：][\"'”’)\]]*\d{0,3}$")
 PAGE_REFERENCE = re.compile(r"\d{1,4}|[ivxlc]{1,6}|\(\d[\d.]*[a-z]?\)")
+NARROWEST_COLUMN = 7  # shorter lines than this are a list of labels
 LEAST_COLUMN_LETTERS = 22
+DISPLAY_TYPE = 1.2  # times the body's size
 
 
 def letters(line: Line) -> int:
@@ -65,6 +67,8 @@ def _is_one_line(left: Line, right: Line, starts_a_column: bool) -> bool:
     gap = (right.x0 - left.x1) / max(left.size, right.size)
     if gap < -0.5:
         return False
+    if right.words[0].form_value or left.words[-1].text in ("[x]", "[ ]"):
+        return True
     if _is_label(left):
         return gap < 2 * WIDEST_JOIN
     if left.words[-1].text.endswith(":") and letters(left) < LEAST_COLUMN_LETTERS:
@@ -160,12 +164,13 @@ def usual_leads(stacked: list[list[Line]]) -> dict[float, float]:
     return {size: sorted(values)[len(values) // 2] for size, values in leads.items()}
 
 
-def paragraphs(stack: list[Line], leads: dict[float, float], speller: Speller) -> list[Paragraph]:
+def paragraphs(stack: list[Line], leads: dict[float, float], body_size: float, speller: Speller) -> list[Paragraph]:
     right = max(line.x1 for line in stack)
     groups, leads = [[stack[0]]], leads | usual_leads([stack])
     for index, line in enumerate(stack[1:], 1):
         following = stack[index + 1] if index + 1 < len(stack) else None
-        if _starts_paragraph(groups[-1], line, following, leads.get(line.size, 1.3 * line.size), right):
+        goes_on = line.size > DISPLAY_TYPE * body_size and _continues_a_title(groups[-1], line)
+        if not goes_on and _starts_paragraph(groups[-1], line, following, leads.get(line.size, 1.3 * line.size), right):
             groups.append([])
         groups[-1].append(line)
     return [paragraph(group, speller) for group in groups]
@@ -174,6 +179,15 @@ def paragraphs(stack: list[Line], leads: dict[float, float], speller: Speller) -
 def paragraph(lines: list[Line], speller: Speller) -> Paragraph:
     words = [word for line in lines for word in line.words]
     return Paragraph(lines, speller.lines(lines), *union(lines), main_style(words), words)
+
+
+def _continues_a_title(group: list[Line], line: Line) -> bool:
+    """Large type is broken by hand, and spaced freely."""
+    upper, first = group[-1], line.words[0].text
+    if len(group) > 2 or upper.style != line.style or line.baseline - upper.baseline > 1.7 * line.size:
+        return False
+    listed = MARKER.fullmatch(first) or SECTION_NUMBER.fullmatch(first) or _ends_with_a_tab(upper)
+    return not listed and not upper.words[-1].text.endswith((".", "?", "!"))
 
 
 def _has_room(upper: Line, lower: Line, right: float) -> bool:
@@ -207,12 +221,12 @@ def _starts_paragraph(group: list[Line], line: Line, following: Line | None, lea
     in_a_list = bool(MARKER.fullmatch(group[0].words[0].text) or SECTION_NUMBER.fullmatch(group[0].words[0].text))
     if numbered and (ended or room or (in_a_list and abs(line.x0 - group[0].x0) < size)):
         return True
-    if _ends_with_a_tab(upper):
+    if _ends_with_a_tab(upper) or any(word.form_value for word in (*upper.words, *line.words)):
         return True
     centred = abs((upper.x0 + upper.x1) - (line.x0 + line.x1)) < size and abs(upper.x0 - line.x0) > 0.3 * size
     if small_letter or (centred and not ended):
         return small_letter and room and ended
-    if room:
+    if room or (right - line.x0 < NARROWEST_COLUMN * size and abs(upper.x0 - line.x0) < 1):
         return not (len(group) < 3 and upper.style.bold and line.style.bold and not ended and len(upper.words) > 3)
     indent = (line.x0 - upper.x0) / size
     if indent > LEAST_INDENT:

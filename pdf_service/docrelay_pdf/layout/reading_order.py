@@ -111,7 +111,7 @@ def _is_drawn_in_rows(columns: list[list[Part]], bands: list[list[Part]]) -> boo
     overlapping = all(_overlap(union(one), union(other)) for one, other in pairwise(columns))
     if not overlapping and len(columns) == 2:
         return True
-    return steps_back(bands) < steps_back(columns) and not all(map(is_prose, columns))
+    return steps_back(bands) < min(steps_back(columns), 1 + 0.15 * len(bands)) and not all(map(is_prose, columns))
 
 
 def _overlap(one: Box, other: Box) -> bool:

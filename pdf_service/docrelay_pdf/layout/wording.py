@@ -44,7 +44,7 @@ class Speller:
     def _spelled(self, line: Line) -> str:
         words = _in_logical_order(line.words, self._mirrored) if self._has_right_to_left else line.words
         least_gap = _least_word_gap(words)
-        pieces = ["•" if SYMBOL.fullmatch(words[0].text) else _raised(words[0], line, None)]
+        pieces = ["•" if len(words) > 1 and SYMBOL.fullmatch(words[0].text) else _raised(words[0], line, None)]
         for before, word in pairwise(words):
             if (
                 before.spaced
@@ -119,7 +119,7 @@ def _least_word_gap(words: list[Word]) -> float:
 def _space(before: Word, word: Word, least_gap: float = LEAST_WORD_GAP) -> str:
     gap = max(word.x0 - before.x1, before.x0 - word.x1) / max(before.style.size, word.style.size)
     if not word.text.isascii() and CJK.match(before.text[-1]) and CJK.match(word.text[0]):
-        return " " if gap > 0.6 else ""
+        return " " if gap > 0.6 or (before.spaced and gap > 0.2) else ""
     said = before.spaced and word.order == before.order + 1 and not RIGHT_TO_LEFT.search(before.text + word.text)
     return " " if gap > least_gap or said or word.askew or BULLET.fullmatch(before.text) else ""
 
@@ -130,6 +130,8 @@ def _in_logical_order(words: list[Word], mirrored: bool) -> list[Word]:
         bool(RIGHT_TO_LEFT.search(word.text)) != mirrored if any(map(str.isalpha, word.text)) else None
         for word in words
     ]
+    if mirrored and True in against and False not in against:
+        return words[::-1]
     lettered = [index for index, runs_against in enumerate(against) if runs_against is not None]
     for one, other in pairwise(lettered):
         if against[one] and against[other]:

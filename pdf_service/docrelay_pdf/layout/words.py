@@ -13,8 +13,9 @@ from docrelay_pdf.characters import FILLER, View, well_formed
 from docrelay_pdf.geometry import Box, Frame, union, x_overlap, y_overlap
 from docrelay_pdf.layout.drawings import drawings, mirror_image
 from docrelay_pdf.layout.glyphs import GlyphReader, Run
-from docrelay_pdf.layout.model import ASCENT, DESCENT, Drawings, Sheet, Style, Word
+from docrelay_pdf.layout.model import ASCENT, Drawings, Sheet, Style, Word
 from docrelay_pdf.layout.scripts import CJK, RIGHT_TO_LEFT
+from docrelay_pdf.layout.symbols import as_shown, is_symbol_font
 from docrelay_pdf.ocr import OcrWord
 
 # Less text than this in a second direction is labels: axis titles, turned column heads, a stamp in the margin.
@@ -29,7 +30,8 @@ SMALLEST_LIKELY_SIZE = 3
 
 def sheets(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, text: str) -> list[Sheet]:
     """One for each direction that much of the text runs in, the main one first. There is always one."""
-    runs = _with_true_sizes(list(GlyphReader(text_page.raw, text).runs()))
+    reader = GlyphReader(text_page.raw, text, tagged=page.pdf.is_tagged())
+    runs = _with_symbols_shown(_with_true_sizes(list(reader.runs())))
     letters = Counter[int]()
     directions = _directions(runs)
     for run, direction in zip(runs, directions, strict=True):
@@ -100,6 +102,14 @@ def _with_true_sizes(runs: list[Run]) -> list[Run]:
     return [run._replace(pen=run.pen._replace(style=true.get(run.pen.style, run.pen.style))) for run in runs]
 
 
+def _with_symbols_shown(runs: list[Run]) -> list[Run]:
+    fonts = set(filter(is_symbol_font, {run.pen.style.font for run in runs}))
+    return [
+        run._replace(text=as_shown(run.text, run.pen.style.font)) if run.pen.style.font in fonts else run
+        for run in runs
+    ]
+
+
 def _plain(text: str) -> str:
     return PRESENTATION_FORMS.sub(
         lambda forms: unicodedata.normalize("NFKC", forms[0]), well_formed(text).replace(FILLER, "") or text
@@ -108,12 +118,13 @@ def _plain(text: str) -> str:
 
 def _word(run: Run, order: int, view: View, vertical: bool) -> Word:
     text, edges, origin, (style, _, _, inkless, mark), spaced, _ = run
-    x0, top, x1, _ = view.box(*edges)
-    baseline = top + ASCENT * style.size if vertical else view.height_of(*origin)
-    top, bottom = baseline - ASCENT * style.size, baseline + DESCENT * style.size
-    return Word(
-        text if text.isascii() else _plain(text), x0, top, x1, bottom, style, order, spaced, False, mark, inkless
-    )
+    if vertical:
+        x0, top, x1, _ = view.box(*edges)
+    else:
+        x0, x1, baseline = view.along_baseline(edges, origin)
+        top = baseline - ASCENT * style.size
+    plain = text if text.isascii() else _plain(text)
+    return Word(plain, x0, top, x1, top + style.size, style, order, spaced, False, mark, inkless)
 
 
 def _add_askew(words: list[Word], run: Run, order: int, view: View) -> None:
@@ -140,14 +151,19 @@ def _once_each(words: list[Word]) -> list[Word]:
     kept: list[Word] = []
     for word in words:
         reach = 0.15 * word.style.size
-        for twin in seen.get((word.text, word.top // BAND_POINTS), ()):
-            if abs(twin.x0 - word.x0) <= min(reach, 0.4 * (word.x1 - word.x0)) and abs(twin.top - word.top) <= reach:
+        key = (word.text, (word.top - reach) // BAND_POINTS)
+        nearby = seen.get(key, [])
+        if (lower := (word.top + reach) // BAND_POINTS) != key[1]:
+            nearby = nearby + seen.get((word.text, lower), [])
+        for twin in nearby:
+            if abs(twin.x0 - word.x0) <= reach >= abs(twin.top - word.top) and x_overlap(twin, word) > 0.6 * (
+                word.x1 - word.x0
+            ):
                 twin.style = twin.style._replace(bold=twin.style.bold or twin.inkless == word.inkless)
                 twin.inkless = twin.inkless and word.inkless
                 break
         else:
-            for band in {(word.top - reach) // BAND_POINTS, (word.top + reach) // BAND_POINTS}:
-                seen.setdefault((word.text, band), []).append(word)
+            seen.setdefault((word.text, word.top // BAND_POINTS), []).append(word)
             word.order = len(kept)
             kept.append(word)
     return kept

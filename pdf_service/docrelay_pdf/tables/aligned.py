@@ -3,7 +3,7 @@
 from docrelay_pdf.geometry import Box, union, x_overlap, y_overlap
 from docrelay_pdf.layout.lines import rows
 from docrelay_pdf.layout.model import Line
-from docrelay_pdf.layout.scripts import CAPTION, MARKER, NOTE
+from docrelay_pdf.layout.scripts import CAPTION, MARKER, NOTE, word_count
 from docrelay_pdf.tables.columns import is_number, pieces, plain
 
 LEAST_ROWS = 3
@@ -35,10 +35,10 @@ def _seeds(row: list[Line]) -> list[list[Line]]:
     for piece in row[1:]:
         left = groups[-1][-1]
         drawn_together = 0 < piece.first - left.last <= 12 or 0 < left.first - piece.last <= 3
-        long = [len(side.words) >= LEAST_PROSE_WORDS for side in (left, piece)]
+        long = [word_count(plain(side)) >= LEAST_PROSE_WORDS for side in (left, piece)]
         if (
             (drawn_together and not all(long))
-            or (not any(long) and (is_number(piece) or len(piece.words) < 3))
+            or (not any(long) and (is_number(piece) or word_count(plain(piece)) < 3))
             or (is_number(piece) and not long[0])
         ):
             groups[-1].append(piece)

@@ -125,4 +125,10 @@ def _is_gutter(parted: list[tuple[Line, Line]], crossed: int, lines: int, among_
     if support < 2 or crossed > 0.6 * support or all(MARKER.fullmatch(plain(left)) for left, _ in parted):
         return False
     numbers = sum(is_number(right) for _, right in parted)
-    return numbers >= 0.6 * support >= 1.8 or (support >= max(4, 0.7 * lines) and not crossed)
+    return numbers >= 0.6 * support >= 1.8 or (
+        lines >= 4 and not crossed and (support >= 0.7 * lines or _are_headings(parted[0]))
+    )
+
+
+def _are_headings(pair: tuple[Line, Line]) -> bool:
+    return all(piece.style.bold for piece in pair)

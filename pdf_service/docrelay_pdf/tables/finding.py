@@ -38,7 +38,7 @@ class TableFinder:
                 yield self._take(table)
 
     def _between_rules(self) -> Iterator[Table]:
-        for stack in ruled.stacks(self._sheet.drawings.horizontal, self._taken + self.charts):
+        for stack in ruled.stacks(self._sheet.drawings.horizontal, self.phrases, self._taken + self.charts):
             for box in ruled.tabular_stretches(stack, self.phrases, self._taken):
                 table = self._table(self._without_captions(aligned.with_header(box, self.phrases, ruled=True)))
                 fits = table and (plausibility.fits_its_rules(table) or plausibility.awaits_entries(table))

@@ -6,10 +6,11 @@ from statistics import median
 
 from docrelay_pdf.geometry import Box, area, holds, x_overlap, y_overlap
 from docrelay_pdf.layout.model import Drawings, Sheet, Table
-from docrelay_pdf.layout.scripts import MARKER, NUMBER, SECTION_NUMBER
+from docrelay_pdf.layout.scripts import LEADER, MARKER, NUMBER, SECTION_NUMBER, word_count
 
 PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]+")
 TICK = re.compile(r"-?\d[\d,]*(\.\d+)?%?", re.ASCII)
+NARROWEST_TABLE = 70  # points
 MATHS = re.compile("[=∑∫∂√≈≤≥∈\ufffd]")
 
 
@@ -61,11 +62,11 @@ def awaits_entries(table: Table) -> bool:
     head, *labels = _column(table, 0) or [""]
     headed = all(cell.text for cell in table.cells if cell.row == 0) and bool(head)
     bold = min(table.words, key=lambda word: word.top).style.bold
-    return bold and headed and table.column_count > 1 and len(labels) > 2 and all(len(t.split()) < 5 for t in labels)
+    return bold and headed and table.column_count > 1 and len(labels) > 2 and all(word_count(t) < 5 for t in labels)
 
 
 def fills_a_grid(table: Table, sheet: Sheet) -> bool:
-    if table.row_count < 2:
+    if table.row_count < 2 or table.x1 - table.x0 < min(NARROWEST_TABLE, table.bottom - table.top):
         return False
     if table.column_count == 1:
         return table.row_count > 3 and _filled_share(table) > 0.8 and all(len(c.text) < 200 for c in table.cells)
@@ -97,20 +98,29 @@ def stands_without_rules(table: Table, drawings: Drawings) -> bool:
         return False
     values = [cell.text for cell in table.cells if cell.column and cell.text]
     numbers = sum(bool(NUMBER.fullmatch(text)) for text in values) / len(values)
-    short = median(len(text.split()) for text in texts) <= 4
+    short = median(word_count(text) for text in texts) <= 4
     if table.column_count > 2:
         return short or numbers > 0.3 or _full_rows(table) >= 4
     return numbers >= 0.6 or (short and _full_rows(table) >= 4)
 
 
 def _is_contents(table: Table) -> bool:
+    """Titles and rising page numbers, once or twice across the page, with no heading over the numbers but "Page"."""
+    led = sum(bool(LEADER.fullmatch(word.text)) for word in table.words) >= 0.5 * table.row_count
     last = _column(table, table.column_count - 1)
+    last = last[1:] if last and last[0].lower().startswith("pag") else last
     pages = [int(text) for text in last if text.isdecimal() and len(text) < 5]
-    if table.column_count > 3 or len(pages) < 3 or sum(bool(PAGE_NUMBER.fullmatch(t)) for t in last) < 0.9 * len(last):
+    front_matter = sum(bool(PAGE_NUMBER.fullmatch(text)) and not text.isdecimal() for text in last)
+    if (
+        len(pages) + front_matter < (2 if led else 3)
+        or table.column_count > (6 if led else 3)
+        or not PAGE_NUMBER.fullmatch(last[0])
+    ):
         return False
     titles = _column(table, table.column_count - 2)
     rising = sum(one <= other for one, other in pairwise(pages)) >= 0.9 * (len(pages) - 1)
-    return rising and 2 * sum(bool(NUMBER.fullmatch(text)) for text in titles) < len(titles)
+    numbered = sum(bool(PAGE_NUMBER.fullmatch(text)) for text in last) >= 0.8 * len(last)
+    return rising and numbered and 2 * sum(bool(NUMBER.fullmatch(text)) for text in titles) < len(titles)
 
 
 def _is_list(table: Table) -> bool:
@@ -132,4 +142,4 @@ def _is_formula(table: Table) -> bool:
 def _is_prose(table: Table) -> bool:
     """Every column is running text."""
     columns = [_column(table, index) for index in range(table.column_count)]
-    return all(texts and sum(len(text.split()) for text in texts) / len(texts) > 8 for texts in columns)
+    return all(texts and sum(word_count(text) for text in texts) / len(texts) > 8 for texts in columns)

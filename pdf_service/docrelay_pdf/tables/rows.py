@@ -82,7 +82,11 @@ def _header_lines(bands: list[list[TextLine]]) -> int:
             count += len(band)
         if len(filled[0]) < len(lines) - len(filled[0]) or len(filled) > 2 or first_data is not None:
             return count
-    if first_data is None or first_data > 5:
+    if (
+        first_data is None
+        or first_data > 5
+        or sum(0 in line.cells and len(line.cells) > 1 for line in lines[:first_data]) > 2
+    ):
         return 0
     while first_data and set(lines[first_data - 1].cells) == {0}:
         first_data -= 1
@@ -147,6 +151,8 @@ class _Splitter:
             return True
         if lead < 0.9:
             return False
+        if 0 in line.cells and 0 in above and is_number(line.cells[0]) and is_number(above[0]):
+            return True
         # The first line of a cell whose neighbours are centred beside it.
         if lead > self._closest + EXTRA_LEAD or (
             following

@@ -40,7 +40,7 @@ def grids(drawings: Drawings) -> list[Box]:
                 [Box(r.start, r.at, r.end, r.at) for r in across] + [Box(r.at, r.start, r.at, r.end) for r in down]
             )
             divided = any(box.x0 + SAME_END < rule.at < box.x1 - SAME_END for rule in down)
-            if divided or len({rule.at for rule in across if rule.drawn}) > 3:
+            if divided or sum(rule.drawn and rule.end - rule.start > 0.9 * (box.x1 - box.x0) for rule in across) > 3:
                 found.append(box)
     return sorted(_stacked(found), key=area)
 
@@ -59,12 +59,18 @@ def _stacked(boxes: list[Box]) -> list[Box]:
     return joined
 
 
-def stacks(horizontal: list[Rule], taken: list[Box]) -> list[list[Rule]]:
+def underlines(rule: Rule, text: Line) -> bool:
+    return -0.5 < rule.at - text.baseline < 0.25 * text.size and text.x0 - 1.5 < rule.start and rule.end < text.x1 + 4
+
+
+def stacks(horizontal: list[Rule], phrases: list[Line], taken: list[Box]) -> list[list[Rule]]:
     """Horizontal rules of one width, one above another. The widest come first."""
     found: list[list[Rule]] = []
     for rule in horizontal:
         line = Box(rule.start, rule.at, rule.end, rule.at)
         if rule.end - rule.start < SHORTEST_TABLE_RULE or any(holds(box, line, TOUCHING) for box in taken):
+            continue
+        if any(underlines(rule, phrase) for phrase in phrases):
             continue
         same = (s for s in found if abs(s[0].start - rule.start) < SAME_END and abs(s[0].end - rule.end) < SAME_END)
         if stack := next(same, None):

@@ -12,6 +12,7 @@ from docrelay_pdf.layout.model import Cell, Drawings, Line, Rule, Table
 from docrelay_pdf.layout.wording import Speller
 from docrelay_pdf.tables import columns
 from docrelay_pdf.tables.rows import columns_of, split_bands, text_lines
+from docrelay_pdf.tables.ruled import underlines
 
 LOWEST_EMPTY_ROW = 9
 # Rules this close to an edge draw that edge, as the two strokes of a double rule do.
@@ -37,10 +38,11 @@ class _Area:
 
 
 def table_in(box: Box, phrases: list[Line], drawings: Drawings, speller: Speller) -> Table | None:
+    lowest_row = min(phrase.size for phrase in phrases)  # anything shorter is the side of a check box
     vertical = [
         rule
         for rule in drawings.vertical
-        if box.x0 - 2 <= rule.at <= box.x1 + 2 and min(rule.end, box.bottom) - max(rule.start, box.top) > 5
+        if box.x0 - 2 <= rule.at <= box.x1 + 2 and min(rule.end, box.bottom) - max(rule.start, box.top) > lowest_row
     ]
     pieces = columns.pieces(phrases, vertical)
     if not pieces:
@@ -74,21 +76,13 @@ def _strikes_text(rule: Rule, pieces: list[Line]) -> bool:
 
 
 def _row_rules(box: Box, rules: list[Rule], pieces: list[Line], edges: list[float]) -> list[Rule]:
-    def underlines(rule: Rule) -> bool:
-        return any(
-            -0.5 < rule.at - piece.baseline < 0.25 * piece.size
-            and piece.x0 - 1.5 < rule.start
-            and rule.end < piece.x1 + 4
-            for piece in pieces
-        )
-
     narrowest = min(right - left for left, right in pairwise([box.x0, *edges, box.x1]))
     return [
         rule
         for rule in rules
         if box.top - 2 <= rule.at <= box.bottom + 2
         and min(rule.end, box.x1) - max(rule.start, box.x0) > 0.6 * narrowest
-        and (rule.end - rule.start > 0.9 * (box.x1 - box.x0) or not underlines(rule))
+        and (rule.end - rule.start > 0.9 * (box.x1 - box.x0) or not any(underlines(rule, piece) for piece in pieces))
     ]
 
 

@@ -1,0 +1,36 @@
+"""The PDFium functions that are called for every word or shape, without ctypes' checking of arguments.
+
+That checking takes longer than the functions do. In return, callers pass only integers, handles and `byref` values.
+"""
+
+import ctypes
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+
+def _direct(function: Any) -> Any:
+    address = ctypes.cast(function, ctypes.c_void_p).value or 0
+    direct: Any = ctypes.PYFUNCTYPE(function.restype)(address)
+    direct.argtypes = None
+    return direct
+
+
+char_box = _direct(pdfium.FPDFText_GetLooseCharBox)
+char_colour = _direct(pdfium.FPDFText_GetFillColor)
+char_matrix = _direct(pdfium.FPDFText_GetMatrix)
+char_object = _direct(pdfium.FPDFText_GetTextObject)
+char_origin = _direct(pdfium.FPDFText_GetCharOrigin)
+char_size = _direct(pdfium.FPDFText_GetFontSize)
+char_is_unmapped = _direct(pdfium.FPDFText_HasUnicodeMapError)
+text_font = _direct(pdfium.FPDFTextObj_GetFont)
+text_render_mode = _direct(pdfium.FPDFTextObj_GetTextRenderMode)
+page_object = _direct(pdfium.FPDFPage_GetObject)
+object_bounds = _direct(pdfium.FPDFPageObj_GetBounds)
+object_mark = _direct(pdfium.FPDFPageObj_GetMarkedContentID)
+object_type = _direct(pdfium.FPDFPageObj_GetType)
+path_draw_mode = _direct(pdfium.FPDFPath_GetDrawMode)
+path_segment = _direct(pdfium.FPDFPath_GetPathSegment)
+path_segment_count = _direct(pdfium.FPDFPath_CountSegments)
+segment_point = _direct(pdfium.FPDFPathSegment_GetPoint)
+segment_type = _direct(pdfium.FPDFPathSegment_GetType)
