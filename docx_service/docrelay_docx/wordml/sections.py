@@ -10,6 +10,7 @@ from docrelay_docx.wordml.transplant import drop_parts
 # What Word assumes where a section does not say: US Letter, with margins of an inch.
 DEFAULT_SIZE = (12240, 15840)
 DEFAULT_MARGINS = {"top": 1440, "right": 1440, "bottom": 1440, "left": 1440, "header": 720, "footer": 720, "gutter": 0}
+DEFAULT_COLUMN_GAP = 720
 REFERENCES = (W.headerReference, W.footerReference)
 Slot = tuple[str, str]  # a reference's tag, and its type: default, first or even
 
@@ -58,6 +59,17 @@ def text_width(section: Element) -> int:
     return page_size(section)[0] - sizes["left"] - sizes["right"] - sizes["gutter"]
 
 
+def column_count(section: Element) -> int:
+    columns = child(section, W.cols)
+    count = "" if columns is None else columns.get(W.num, "")
+    return max(1, int(count)) if count.isdecimal() else 1
+
+
+def column_width(section: Element) -> int:
+    count, gap = column_count(section), twips(child(section, W.cols), "space")
+    return (text_width(section) - (count - 1) * (DEFAULT_COLUMN_GAP if gap is None else gap)) // count
+
+
 def shown_references(document: Document, section: Element) -> dict[Slot, Element]:
     """The section's references to headers and footers, with those that it inherits from earlier sections."""
     found = {}
@@ -91,20 +103,17 @@ def has_content(story: Element) -> bool:
     return next(marks, None) is not None or any((text.text or "").strip() for text in story.iter(W.t))
 
 
-def show_everywhere(document: Document, slot: Slot, part: str | None) -> None:
-    """Makes a part the header or footer of its kind in every section; with None, leaves none."""
-    every = sections(document)
-    for section in every:
-        for reference in list(section.iterchildren(slot[0])):
-            if reference.get(W.type, "default") == slot[1]:
-                section.remove(reference)
+def show(document: Document, section: Element, slot: Slot, part: str | None) -> None:
+    """Makes a part the section's header or footer of its kind; with None, leaves it none of its own."""
+    for reference in list(section.iterchildren(slot[0])):
+        if reference.get(W.type, "default") == slot[1]:
+            section.remove(reference)
     if part:
         kind = "header" if slot[0] == W.headerReference else "footer"
-        link = document.package.relate(document.main.name, kind, part)
+        links = (item.id for item in document.package.relationships(document.main.name) if item.part == part)
         document.main.declare("r", R.URI)
-        for section in every:
-            section.insert(0, reference := new(slot[0], type=slot[1]))
-            reference.set(R.id, link)
+        section.insert(0, reference := new(slot[0], type=slot[1]))
+        reference.set(R.id, next(links, None) or document.package.relate(document.main.name, kind, part))
 
 
 def set_title_page(document: Document, wanted: bool) -> None:

@@ -47,9 +47,9 @@ class Transplant:
                 holder.set(attribute, self._link(known[old_id], origin, destination) if old_id in known else "")
         return copy
 
-    def part(self, name: str) -> str:
-        """Copies a part and all that it refers to, and returns its new name."""
-        if name not in self._parts:
+    def part(self, name: str, afresh: bool = False) -> str:
+        """Copies a part and all that it refers to, and returns its new name. `afresh` makes a further copy of it."""
+        if afresh or name not in self._parts:
             content, content_type = self._source.read(name), self._source.content_type(name)
             if self._respells and name.lower().endswith(".xml"):
                 root = XmlPart(name, content, editable=False).root

@@ -22,17 +22,27 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
+from docrelay.v1 import docx_file_pb2 as docrelay_dot_v1_dot_docx__file__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x64ocrelay/v1/docx_reformat.proto\x12\x0b\x64ocrelay.v1\"\x15\n\x13ReformatDocxRequest\"\x16\n\x14ReformatDocxResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x64ocrelay/v1/docx_reformat.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1b\x64ocrelay/v1/docx_file.proto\"\xf0\x01\n\x13ReformatDocxRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12*\n\x06output\x18\x02 \x01(\x0b\x32\x1a.docrelay.v1.OutputOptions\x12\x10\n\x08template\x18\x03 \x01(\x0c\x12\x41\n\tstyle_map\x18\x04 \x03(\x0b\x32..docrelay.v1.ReformatDocxRequest.StyleMapEntry\x1a/\n\rStyleMapEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xf3\x01\n\x14ReformatDocxResponse\x12%\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x17.docrelay.v1.OutputFile\x12\x42\n\tstyle_map\x18\x02 \x03(\x0b\x32/.docrelay.v1.ReformatDocxResponse.StyleMapEntry\x12\x17\n\x0funmapped_styles\x18\x03 \x03(\t\x12&\n\x08warnings\x18\x04 \x03(\x0b\x32\x14.docrelay.v1.Warning\x1a/\n\rStyleMapEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.docx_reformat_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_REFORMATDOCXREQUEST']._serialized_start=48
-  _globals['_REFORMATDOCXREQUEST']._serialized_end=69
-  _globals['_REFORMATDOCXRESPONSE']._serialized_start=71
-  _globals['_REFORMATDOCXRESPONSE']._serialized_end=93
+  _globals['_REFORMATDOCXREQUEST_STYLEMAPENTRY']._loaded_options = None
+  _globals['_REFORMATDOCXREQUEST_STYLEMAPENTRY']._serialized_options = b'8\001'
+  _globals['_REFORMATDOCXRESPONSE_STYLEMAPENTRY']._loaded_options = None
+  _globals['_REFORMATDOCXRESPONSE_STYLEMAPENTRY']._serialized_options = b'8\001'
+  _globals['_REFORMATDOCXREQUEST']._serialized_start=106
+  _globals['_REFORMATDOCXREQUEST']._serialized_end=346
+  _globals['_REFORMATDOCXREQUEST_STYLEMAPENTRY']._serialized_start=299
+  _globals['_REFORMATDOCXREQUEST_STYLEMAPENTRY']._serialized_end=346
+  _globals['_REFORMATDOCXRESPONSE']._serialized_start=349
+  _globals['_REFORMATDOCXRESPONSE']._serialized_end=592
+  _globals['_REFORMATDOCXRESPONSE_STYLEMAPENTRY']._serialized_start=299
+  _globals['_REFORMATDOCXRESPONSE_STYLEMAPENTRY']._serialized_end=346
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,12 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
+from docrelay.v1 import document_pb2 as _document_pb2
+from docrelay.v1 import docx_file_pb2 as _docx_file_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,16 +22,59 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class ReformatDocxRequest(_message.Message):
-    """Asks for ReformatDocx."""
+    """Asks for a draft in the look of a template."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class StyleMapEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    OUTPUT_FIELD_NUMBER: _builtins.int
+    TEMPLATE_FIELD_NUMBER: _builtins.int
+    STYLE_MAP_FIELD_NUMBER: _builtins.int
+    template: _builtins.bytes
+    """The whole Word file whose look to take."""
+    @_builtins.property
+    def document(self) -> _document_pb2.Document:
+        """The draft."""
+
+    @_builtins.property
+    def output(self) -> _docx_file_pb2.OutputOptions:
+        """How to hand the result back."""
+
+    @_builtins.property
+    def style_map(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Draft style to template style, by name or id, where the automatic match is wrong."""
+
     def __init__(
         self,
+        *,
+        document: _document_pb2.Document | None = ...,
+        output: _docx_file_pb2.OutputOptions | None = ...,
+        template: _builtins.bytes = ...,
+        style_map: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "output", b"output"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "output", b"output", "style_map", b"style_map", "template", b"template"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -35,16 +82,61 @@ Global___ReformatDocxRequest: _TypeAlias = ReformatDocxRequest  # noqa: Y015
 
 @_typing.final
 class ReformatDocxResponse(_message.Message):
-    """Answers ReformatDocx."""
+    """The restyled draft."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class StyleMapEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    FILE_FIELD_NUMBER: _builtins.int
+    STYLE_MAP_FIELD_NUMBER: _builtins.int
+    UNMAPPED_STYLES_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def file(self) -> _docx_file_pb2.OutputFile:
+        """The file."""
+
+    @_builtins.property
+    def style_map(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Each style that the draft used, and the one that took its place, by name."""
+
+    @_builtins.property
+    def unmapped_styles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The paragraph styles that have no counterpart in the template."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
+        """What was removed, kept against the template, or renumbered."""
+
     def __init__(
         self,
+        *,
+        file: _docx_file_pb2.OutputFile | None = ...,
+        style_map: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        unmapped_styles: _abc.Iterable[_builtins.str] | None = ...,
+        warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "style_map", b"style_map", "unmapped_styles", b"unmapped_styles", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
