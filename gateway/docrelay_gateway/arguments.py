@@ -4,6 +4,7 @@ import difflib
 import json
 import math
 from collections.abc import Collection, Mapping
+from functools import cache
 from typing import Any
 
 from google.protobuf import json_format
@@ -21,6 +22,7 @@ PYTHON_TYPES: dict[str, type | tuple[type, ...]] = {
     "object": dict,
 }
 INTEGERS = range(-(2**31), 2**31)
+MOST_NESTING = 30  # each list may add three messages, and protobuf reads 100
 
 
 def checked(value: Any, where: str, *types: str) -> Any:
@@ -60,6 +62,8 @@ def read_fields(given: Mapping[str, Any], message: Any, fields: list[AnyDescript
 def read_message(value: Any, message: Any, where: str) -> None:
     descriptor = message.DESCRIPTOR
     message.SetInParent()
+    if where.count("[") > MOST_NESTING:
+        raise invalid(f"{where.partition('.')[0]} is nested too deeply. Flatten it.", argument=where.partition(".")[0])
     if descriptor.full_name in shapes.FREE_FORM:
         if shapes.FREE_FORM[descriptor.full_name]:
             checked(value, where, "object")
@@ -78,8 +82,19 @@ def read_message(value: Any, message: Any, where: str) -> None:
             raise not_one_of(f"{where}.{tag} cannot be {json.dumps(variant)}", variant, variants)
         read_message(rest, getattr(message, variant), where)
     else:
-        refuse_unknown(checked(value, where, "object"), [shapes.public_name(f) for f in descriptor.fields], where + ".")
-        read_fields(value, message, list(descriptor.fields), where + ".")
+        fields = _arguments(descriptor)
+        refuse_unknown(checked(value, where, "object"), fields, where + ".")
+        wanted = [field for name, (field, required) in fields.items() if required or name in value]
+        read_fields(value, message, wanted, where + ".")
+        if shapes.NULL_FIELDS in descriptor.fields_by_name:
+            message.null_fields.extend(fields[name][0].name for name, item in value.items() if item is None)
+
+
+@cache
+def _arguments(descriptor: AnyDescriptor) -> dict[str, tuple[AnyDescriptor, bool]]:
+    """Each field by its public name, and whether it is required."""
+    fields = (field for field in descriptor.fields if field.name != shapes.NULL_FIELDS)
+    return {shapes.public_name(field): (field, shapes.is_required(field)) for field in fields}
 
 
 def _read_field(value: Any, message: Any, field: AnyDescriptor, where: str) -> None:
@@ -93,6 +108,8 @@ def _read_field(value: Any, message: Any, field: AnyDescriptor, where: str) -> N
                 target[key] = _scalar(item, entry, f"{where}.{key}")
     elif field.is_repeated:
         for position, item in enumerate(checked(value, where, "array")):
+            if field.full_name in shapes.DEFAULT_VARIANTS and isinstance(item, dict):
+                item = {shapes.union_tag(field.message_type): shapes.DEFAULT_VARIANTS[field.full_name]} | item
             if field.message_type:
                 read_message(item, target.add(), f"{where}[{position}]")
             else:

@@ -12,10 +12,14 @@ Convert = Callable[[Any], Any]
 
 
 def to_json(message: Any, *, without: tuple[str, ...] = ()) -> Json:
-    """Fields that can be absent are left out when they are; the others always appear."""
-    reply = {}
-    for field_name, name, has_presence, sparse, convert in _plan(message.DESCRIPTOR):
-        if field_name in without or (has_presence and not message.HasField(field_name)):
+    """Fields that can be absent are left out when they are, unless nullable; the others always appear."""
+    reply: Json = {}
+    for field_name, name, has_presence, nullable, sparse, convert in _plan(message.DESCRIPTOR):
+        if field_name in without:
+            continue
+        if has_presence and not message.HasField(field_name):
+            if nullable:
+                reply[name] = None
             continue
         value = getattr(message, field_name)
         if not sparse or value:
@@ -24,11 +28,16 @@ def to_json(message: Any, *, without: tuple[str, ...] = ()) -> Json:
 
 
 @cache
-def _plan(descriptor: AnyDescriptor) -> list[tuple[str, str, bool, bool, Convert | None]]:
+def _plan(descriptor: AnyDescriptor) -> list[tuple[str, str, bool, bool, bool, Convert | None]]:
     return [
-        (f.name, shapes.public_name(f), f.has_presence, shapes.comment(f).startswith("Optional."), _converter(f))
+        (f.name, shapes.public_name(f), f.has_presence, shapes.is_nullable(f), _is_sparse(f), _converter(f))
         for f in descriptor.fields
+        if f.name != shapes.NULL_FIELDS
     ]
+
+
+def _is_sparse(field: AnyDescriptor) -> bool:
+    return shapes.comment(field).startswith("Optional.") or (shapes.is_extra(field) and not field.has_presence)
 
 
 def _converter(field: AnyDescriptor) -> Convert | None:

@@ -2,6 +2,9 @@
 
 - A field's comment is its description. One that starts with "Required." is required; a list whose comment starts
   with "Optional." is left out of replies when empty.
+- A field whose comment starts with "Nullable." is null in replies when not set. One that starts with "Extra." is
+  accepted, but left out of the schema to keep that short, and out of replies when not set.
+- A message's `null_fields` is not an argument: it lists the arguments that were given as null.
 - An enum value is its name in lower case without the prefix: READ_MODE_TEXT is "text".
 - A message that is a single oneof is flattened, and tagged with the oneof's name: {"op": "replace_text", ...}.
 - A message whose only field is a list named `values` is that list.
@@ -9,6 +12,7 @@
 """
 
 import json
+import re
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -21,6 +25,10 @@ Json = dict[str, Any]
 
 RENAMED = {"first": "from", "last": "to", "has_text_layer": "hasTextLayer", "last_modified_by": "lastModifiedBy"}
 BARE_TEXT = {"NewParagraph"}
+NULL_FIELDS = "null_fields"
+MARKERS = re.compile(r"^(Required|Optional|Nullable)\.")
+# Lists whose items need no tag, and the variant that they then are.
+DEFAULT_VARIANTS = {"docrelay.v1.BlockCell.paragraphs": "paragraph", "docrelay.v1.BlockCell.tables": "table"}
 FREE_FORM = {"google.protobuf.Struct": {"type": "object"}, "google.protobuf.Value": {}}
 SCALAR_TYPES = {
     FieldDescriptor.CPPTYPE_BOOL: "boolean",
@@ -39,6 +47,14 @@ def _comments(proto_file: str) -> dict[str, str]:
 
 def comment(field: AnyDescriptor) -> str:
     return _comments(field.file.name)[f"{field.containing_type.name}.{field.name}"]
+
+
+def is_nullable(field: AnyDescriptor) -> bool:
+    return comment(field).startswith("Nullable.")
+
+
+def is_extra(field: AnyDescriptor) -> bool:
+    return comment(field).startswith("Extra.")
 
 
 def is_required(field: AnyDescriptor) -> bool:
@@ -76,8 +92,12 @@ def is_map(field: AnyDescriptor) -> bool:
 def object_schema(fields: list[AnyDescriptor]) -> Json:
     properties = {}
     for field in fields:
-        description = comment(field).removeprefix("Required.").removeprefix("Optional.").strip()
-        properties[public_name(field)] = _field_schema(field) | ({"description": description} if description else {})
+        if is_extra(field):
+            continue
+        description, schema = MARKERS.sub("", comment(field)).strip(), _field_schema(field)
+        if is_nullable(field):
+            schema = {"anyOf": [schema, {"type": "null"}]}
+        properties[public_name(field)] = schema | ({"description": description} if description else {})
     required = [public_name(field) for field in fields if is_required(field)]
     return {"type": "object", "properties": properties} | ({"required": required} if required else {})
 
@@ -85,7 +105,9 @@ def object_schema(fields: list[AnyDescriptor]) -> Json:
 def _field_schema(field: AnyDescriptor) -> Json:
     if is_map(field):
         return {"type": "object", "additionalProperties": _field_schema(field.message_type.fields_by_name["value"])}
-    if field.message_type:
+    if field.full_name in DEFAULT_VARIANTS:  # these nest in their own kind, which a schema cannot show without $ref
+        schema: Json = {"type": "object"}
+    elif field.message_type:
         schema = _message_schema(field.message_type)
     elif field.enum_type:
         schema = {"type": "string", "enum": list(enum_values(field.enum_type))}

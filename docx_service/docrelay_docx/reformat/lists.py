@@ -43,14 +43,6 @@ def release(document: Document, lists: ListDefinitions) -> None:
             strip_look(properties)
 
 
-def style_indent(document: Document, style_id: str) -> Element | None:
-    """A style's indent beats that of its list, unless it comes from further up the chain than the list does."""
-    for style in document.styles.chain(style_id):
-        if (indent := child(style, W.pPr, W.ind)) is not None or child(style, W.pPr, W.numPr, W.numId) is not None:
-            return indent
-    return None
-
-
 def assign(document: Document, items: list[Item]) -> None:
     by_list: dict[Element, list[Item]] = defaultdict(list)
     for item in items:

@@ -6,7 +6,7 @@ from docrelay_docx.package.xml_part import XmlPart
 from docrelay_docx.reformat.definitions import renumber
 from docrelay_docx.wordml import fitting, pictures, sections, tab_stops
 from docrelay_docx.wordml.document import Document
-from docrelay_docx.wordml.elements import W14, Element, W, child, discard, duplicate, new, put, switch
+from docrelay_docx.wordml.elements import W14, Element, W, child, discard, duplicate, new, put
 from docrelay_docx.wordml.page_settings import set_setting
 from docrelay_docx.wordml.transplant import Transplant, drop_parts, references
 from docrelay_docx.wordml.walk import members
@@ -50,18 +50,6 @@ def _replace_background(draft: Document, template: Document, transplant: Transpl
         put(draft.main.root, transplant.element(background, template.main, draft.main))
 
 
-def running_parts(template: Document) -> dict[sections.Slot, str]:
-    """The headers and footers to take from the template; none if all of them are empty."""
-    main, first = sections.main_section(template), sections.sections(template)[0]
-    parts = {slot: name for slot, name in sections.running_parts(template, main).items() if slot[1] != "first"}
-    parts |= {slot: name for slot, name in sections.running_parts(template, first).items() if slot[1] == "first"}
-    for section in sections.sections(template):
-        if any(sections.has_content(template.package.xml(name).root) for name in parts.values()):
-            break
-        parts = sections.running_parts(template, section)
-    return parts if any(sections.has_content(template.package.xml(name).root) for name in parts.values()) else {}
-
-
 def stories_of(document: Document) -> list[XmlPart]:
     """The file's header and footer parts."""
     return [document.package.xml(name) for name in document.package.related(document.main.name, "header", "footer")]
@@ -70,7 +58,7 @@ def stories_of(document: Document) -> list[XmlPart]:
 def replace_running_parts(
     draft: Document, template: Document, transplant: Transplant, list_ids: dict[str, str]
 ) -> None:
-    parts, every = running_parts(template), sections.sections(draft)
+    parts, every = sections.file_running_parts(template), sections.sections(draft)
     width = sections.text_width(sections.main_section(template))
     bookmarks = (mark.get(W.id, "") for _, part in draft.stories for mark in part.root.iter(W.bookmarkStart))
     offset = 1 + max((int(text) for text in bookmarks if text.isdecimal()), default=0)
@@ -95,7 +83,7 @@ def replace_running_parts(
             if slot[1] != "first" or section is every[0]:
                 sections.show(draft, section, slot, copy_for(name, section))
     sections.drop_unused_running_parts(draft)
-    has_first = any(slot[1] == "first" for slot in parts) or bool(switch(sections.sections(template)[0], W.titlePg))
+    has_first = any(slot[1] == "first" for slot in parts) or sections.has_title_page(template)
     sections.set_title_page(draft, has_first)
     set_setting(draft, W.evenAndOddHeaders, new(W.evenAndOddHeaders) if sections.has_even_pages(template) else None)
 

@@ -10,7 +10,7 @@ from docrelay_docx.reformat.report import Report
 from docrelay_docx.wordml import fitting, sections
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element, W, child, detach, ensure, new, number, put, value
-from docrelay_docx.wordml.list_definitions import ListDefinitions
+from docrelay_docx.wordml.list_definitions import ListDefinitions, style_indent
 from docrelay_docx.wordml.transplant import Transplant
 from docrelay_docx.wordml.walk import members
 from docrelay_runtime.cache import Source
@@ -22,7 +22,7 @@ def restyle(source: Source, request: ReformatDocxRequest) -> ReformatDocxRespons
     sheet, transplant = definitions.StyleSheet(draft, template, matcher), Transplant(template.package, draft.package)
     report = Report(draft)
 
-    replaces_headers = bool(pages.running_parts(template))
+    replaces_headers = bool(sections.file_running_parts(template))
     running = pages.stories_of(draft)
     others = [part for kind in ("footnotes", "endnotes", "comments") if (part := draft.part(kind))]
     roots = [part.root for part in (draft.main, *others, *([] if replaces_headers else running))]
@@ -97,7 +97,7 @@ def _restyle_paragraphs(
         copied = place and all_lists.place(int(list_ids[str(place.num_id)]), place.depth)
         is_heading = style_id in template.styles.by_id and template.styles.level_of(style_id) is not None
         own = old_lists.of_style(old)
-        item = lists.Item(paragraph, own, own, lists.style_indent(draft, old), copied, is_heading)
+        item = lists.Item(paragraph, own, own, style_indent(draft, old), copied, is_heading)
         return item, sheet.template_base(key)
 
     for root in roots:

@@ -32,6 +32,14 @@ def level_in_force(instance: Element, abstract: Element, depth: int) -> Element 
     return of_depth(abstract, W.lvl, depth) if level is None else level
 
 
+def style_indent(document: Document, style_id: str) -> Element | None:
+    """A style's indent beats that of its list, unless it comes from further up the chain than the list does."""
+    for style in document.styles.chain(style_id):
+        if (indent := child(style, W.pPr, W.ind)) is not None or child(style, W.pPr, W.numPr, W.numId) is not None:
+            return indent
+    return None
+
+
 class ListDefinitions:
     """Knows the lists that the document had when this was made."""
 

@@ -74,21 +74,41 @@ def shown_references(document: Document, section: Element) -> dict[Slot, Element
     """The section's references to headers and footers, with those that it inherits from earlier sections."""
     found = {}
     for earlier in sections(document):
-        found |= {(str(item.tag), item.get(W.type, "default")): item for item in earlier.iterchildren(*REFERENCES)}
+        found |= {_slot(item): item for item in earlier.iterchildren(*REFERENCES)}
         if earlier is section:
             break
     return found
 
 
-def running_parts(document: Document, section: Element) -> dict[Slot, str]:
-    """The header and footer parts that Word shows in this section."""
+def running_parts(document: Document) -> list[dict[Slot, str]]:
+    """For each section, the header and footer parts that Word shows in it."""
     parts = {item.id: item.part for item in document.package.relationships(document.main.name)}
-    shown = {"default": True, "first": switch(section, W.titlePg), "even": has_even_pages(document)}
-    return {
-        slot: name
-        for slot, reference in shown_references(document, section).items()
-        if shown.get(slot[1]) and (name := parts.get(reference.get(R.id, "")))
-    }
+    even, inherited, found = has_even_pages(document), dict[Slot, str | None](), []
+    for section in sections(document):
+        inherited |= {_slot(item): parts.get(item.get(R.id, "")) for item in section.iterchildren(*REFERENCES)}
+        shown = {"default": True, "first": switch(section, W.titlePg), "even": even}
+        found.append({slot: name for slot, name in inherited.items() if name and shown.get(slot[1])})
+    return found
+
+
+def file_running_parts(document: Document) -> dict[Slot, str]:
+    """The headers and footers that speak for the file: the main section's, and the first page's. None if empty."""
+    by_section = running_parts(document)
+    main = by_section[sections(document).index(main_section(document))]
+    usual = {slot: name for slot, name in main.items() if slot[1] != "first"}
+    usual |= {slot: name for slot, name in by_section[0].items() if slot[1] == "first"}
+    for parts in (usual, *by_section):
+        if any(has_content(document.package.xml(name).root) for name in parts.values()):
+            return parts
+    return {}
+
+
+def _slot(reference: Element) -> Slot:
+    return str(reference.tag), reference.get(W.type, "default")
+
+
+def has_title_page(document: Document) -> bool:
+    return bool(switch(sections(document)[0], W.titlePg))
 
 
 def has_even_pages(document: Document) -> bool:

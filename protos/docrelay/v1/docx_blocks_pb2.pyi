@@ -3,8 +3,13 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
+from docrelay.v1 import document_pb2 as _document_pb2
+from docrelay.v1 import docx_file_pb2 as _docx_file_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -16,35 +21,121 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _BlockAlignment:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BlockAlignmentEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BlockAlignment.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BLOCK_ALIGNMENT_UNSPECIFIED: _BlockAlignment.ValueType  # 0
+    """Not given."""
+    BLOCK_ALIGNMENT_LEFT: _BlockAlignment.ValueType  # 1
+    """At the side where the text starts."""
+    BLOCK_ALIGNMENT_CENTER: _BlockAlignment.ValueType  # 2
+    """Centred."""
+    BLOCK_ALIGNMENT_RIGHT: _BlockAlignment.ValueType  # 3
+    """At the other side."""
+    BLOCK_ALIGNMENT_JUSTIFY: _BlockAlignment.ValueType  # 4
+    """Flush with both margins."""
+    BLOCK_ALIGNMENT_DISTRIBUTE: _BlockAlignment.ValueType  # 5
+    """Flush with both, the last line too."""
+
+class BlockAlignment(_BlockAlignment, metaclass=_BlockAlignmentEnumTypeWrapper):
+    """How lines sit between the margins."""
+
+BLOCK_ALIGNMENT_UNSPECIFIED: BlockAlignment.ValueType  # 0
+"""Not given."""
+BLOCK_ALIGNMENT_LEFT: BlockAlignment.ValueType  # 1
+"""At the side where the text starts."""
+BLOCK_ALIGNMENT_CENTER: BlockAlignment.ValueType  # 2
+"""Centred."""
+BLOCK_ALIGNMENT_RIGHT: BlockAlignment.ValueType  # 3
+"""At the other side."""
+BLOCK_ALIGNMENT_JUSTIFY: BlockAlignment.ValueType  # 4
+"""Flush with both margins."""
+BLOCK_ALIGNMENT_DISTRIBUTE: BlockAlignment.ValueType  # 5
+"""Flush with both, the last line too."""
+Global___BlockAlignment: _TypeAlias = BlockAlignment  # noqa: Y015
+
 @_typing.final
 class GetContentsRequest(_message.Message):
-    """Asks for GetContents."""
+    """A field that is not set is inherited. In the tools' JSON, a "Nullable." field is then null and an "Extra." one is
+    left out. Colours are RRGGBB.
+
+    Asks for a batch of the body.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    offset: _builtins.int
+    """From 0."""
+    limit: _builtins.int
+    """1 to 200; default 10."""
+    @_builtins.property
+    def document(self) -> _document_pb2.Document:
+        """The file."""
+
     def __init__(
         self,
+        *,
+        document: _document_pb2.Document | None = ...,
+        offset: _builtins.int = ...,
+        limit: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "document", b"document", "limit", b"limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "document", b"document", "limit", b"limit", "offset", b"offset"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
+    _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
 
 Global___GetContentsRequest: _TypeAlias = GetContentsRequest  # noqa: Y015
 
 @_typing.final
 class GetContentsResponse(_message.Message):
-    """Answers GetContents."""
+    """A batch of the body, with tracked changes accepted."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    ITEMS_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    HAS_MORE_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    total: _builtins.int
+    """How many blocks the body has."""
+    offset: _builtins.int
+    """Where this batch starts."""
+    limit: _builtins.int
+    """The batch size."""
+    has_more: _builtins.bool
+    """Whether blocks follow."""
+    @_builtins.property
+    def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___Block]:
+        """The blocks."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
+        """What the blocks of this batch do not carry."""
+
     def __init__(
         self,
+        *,
+        items: _abc.Iterable[Global___Block] | None = ...,
+        total: _builtins.int = ...,
+        offset: _builtins.int = ...,
+        limit: _builtins.int = ...,
+        has_more: _builtins.bool = ...,
+        warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["has_more", b"has_more", "items", b"items", "limit", b"limit", "offset", b"offset", "total", b"total", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -52,33 +143,85 @@ Global___GetContentsResponse: _TypeAlias = GetContentsResponse  # noqa: Y015
 
 @_typing.final
 class GetStylesRequest(_message.Message):
-    """Asks for GetStyles."""
+    """Asks for a batch of paragraph styles."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    offset: _builtins.int
+    """From 0."""
+    limit: _builtins.int
+    """1 to 200; default 25."""
+    @_builtins.property
+    def document(self) -> _document_pb2.Document:
+        """The file."""
+
     def __init__(
         self,
+        *,
+        document: _document_pb2.Document | None = ...,
+        offset: _builtins.int = ...,
+        limit: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "document", b"document", "limit", b"limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "document", b"document", "limit", b"limit", "offset", b"offset"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
+    _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
 
 Global___GetStylesRequest: _TypeAlias = GetStylesRequest  # noqa: Y015
 
 @_typing.final
 class GetStylesResponse(_message.Message):
-    """Answers GetStyles."""
+    """A batch of paragraph styles."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    PARAGRAPH_STYLES_FIELD_NUMBER: _builtins.int
+    SECTION_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    HAS_MORE_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    total: _builtins.int
+    """How many paragraph styles the file has."""
+    offset: _builtins.int
+    """Where this batch starts."""
+    limit: _builtins.int
+    """The batch size."""
+    has_more: _builtins.bool
+    """Whether styles follow."""
+    @_builtins.property
+    def paragraph_styles(self) -> _containers.RepeatedCompositeFieldContainer[Global___ParagraphStyle]:
+        """The styles. One without a base includes the file's defaults."""
+
+    @_builtins.property
+    def section(self) -> Global___PageSetup:
+        """The page set-up, at offset 0 only."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
+        """What this batch does not carry."""
+
     def __init__(
         self,
+        *,
+        paragraph_styles: _abc.Iterable[Global___ParagraphStyle] | None = ...,
+        section: Global___PageSetup | None = ...,
+        total: _builtins.int = ...,
+        offset: _builtins.int = ...,
+        limit: _builtins.int = ...,
+        has_more: _builtins.bool = ...,
+        warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["section", b"section"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["has_more", b"has_more", "limit", b"limit", "offset", b"offset", "paragraph_styles", b"paragraph_styles", "section", b"section", "total", b"total", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -86,16 +229,61 @@ Global___GetStylesResponse: _TypeAlias = GetStylesResponse  # noqa: Y015
 
 @_typing.final
 class WriteContentsRequest(_message.Message):
-    """Asks for WriteContents."""
+    """Asks for a file with this body."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class SourcesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.bytes
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    OUTPUT_FIELD_NUMBER: _builtins.int
+    CONTENTS_FIELD_NUMBER: _builtins.int
+    SOURCES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def document(self) -> _document_pb2.Document:
+        """The file whose body to replace. Without it, a new file is made."""
+
+    @_builtins.property
+    def output(self) -> _docx_file_pb2.OutputOptions:
+        """How to hand the result back."""
+
+    @_builtins.property
+    def contents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Block]:
+        """Required. The whole body."""
+
+    @_builtins.property
+    def sources(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
+        """The files that the blocks' objects come from, by the name in their source."""
+
     def __init__(
         self,
+        *,
+        document: _document_pb2.Document | None = ...,
+        output: _docx_file_pb2.OutputOptions | None = ...,
+        contents: _abc.Iterable[Global___Block] | None = ...,
+        sources: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "output", b"output"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["contents", b"contents", "document", b"document", "output", b"output", "sources", b"sources"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -103,16 +291,37 @@ Global___WriteContentsRequest: _TypeAlias = WriteContentsRequest  # noqa: Y015
 
 @_typing.final
 class WriteContentsResponse(_message.Message):
-    """Answers WriteContents."""
+    """The file with its new body."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    FILE_FIELD_NUMBER: _builtins.int
+    BLOCKS_WRITTEN_FIELD_NUMBER: _builtins.int
+    CREATED_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    blocks_written: _builtins.int
+    """How many blocks the body has."""
+    created: _builtins.bool
+    """Whether the file is new."""
+    @_builtins.property
+    def file(self) -> _docx_file_pb2.OutputFile:
+        """The file."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
+        """What was added, resized, or removed with the old body."""
+
     def __init__(
         self,
+        *,
+        file: _docx_file_pb2.OutputFile | None = ...,
+        blocks_written: _builtins.int = ...,
+        created: _builtins.bool = ...,
+        warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocks_written", b"blocks_written", "created", b"created", "file", b"file", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -120,16 +329,61 @@ Global___WriteContentsResponse: _TypeAlias = WriteContentsResponse  # noqa: Y015
 
 @_typing.final
 class WriteStylesRequest(_message.Message):
-    """Asks for WriteStyles."""
+    """Asks to merge styles into a file."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class SourcesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.bytes
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    OUTPUT_FIELD_NUMBER: _builtins.int
+    STYLES_FIELD_NUMBER: _builtins.int
+    SOURCES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def document(self) -> _document_pb2.Document:
+        """The file."""
+
+    @_builtins.property
+    def output(self) -> _docx_file_pb2.OutputOptions:
+        """How to hand the result back."""
+
+    @_builtins.property
+    def styles(self) -> Global___StyleProfile:
+        """Required. As get_styles_from_docx gives them."""
+
+    @_builtins.property
+    def sources(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
+        """The files that objects in the headers and footers come from, by the name in their source."""
+
     def __init__(
         self,
+        *,
+        document: _document_pb2.Document | None = ...,
+        output: _docx_file_pb2.OutputOptions | None = ...,
+        styles: Global___StyleProfile | None = ...,
+        sources: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "output", b"output", "styles", b"styles"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "output", b"output", "sources", b"sources", "styles", b"styles"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -137,17 +391,1369 @@ Global___WriteStylesRequest: _TypeAlias = WriteStylesRequest  # noqa: Y015
 
 @_typing.final
 class WriteStylesResponse(_message.Message):
-    """Answers WriteStyles."""
+    """The file with the styles merged in."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    FILE_FIELD_NUMBER: _builtins.int
+    STYLES_ADDED_FIELD_NUMBER: _builtins.int
+    STYLES_UPDATED_FIELD_NUMBER: _builtins.int
+    STYLES_UNCHANGED_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    styles_added: _builtins.int
+    """How many of the styles the file lacked."""
+    styles_updated: _builtins.int
+    """How many it had, with other values."""
+    styles_unchanged: _builtins.int
+    """How many it had already."""
+    @_builtins.property
+    def file(self) -> _docx_file_pb2.OutputFile:
+        """The file."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
+        """What else changed, or did not."""
+
     def __init__(
         self,
+        *,
+        file: _docx_file_pb2.OutputFile | None = ...,
+        styles_added: _builtins.int = ...,
+        styles_updated: _builtins.int = ...,
+        styles_unchanged: _builtins.int = ...,
+        warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "styles_added", b"styles_added", "styles_unchanged", b"styles_unchanged", "styles_updated", b"styles_updated", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___WriteStylesResponse: _TypeAlias = WriteStylesResponse  # noqa: Y015
+
+@_typing.final
+class Block(_message.Message):
+    """One item of a story."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARAGRAPH_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def paragraph(self) -> Global___ParagraphBlock:
+        """A paragraph."""
+
+    @_builtins.property
+    def table(self) -> Global___TableBlock:
+        """A table."""
+
+    def __init__(
+        self,
+        *,
+        paragraph: Global___ParagraphBlock | None = ...,
+        table: Global___TableBlock | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["block_type", b"block_type", "paragraph", b"paragraph", "table", b"table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["block_type", b"block_type", "paragraph", b"paragraph", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_block_type: _TypeAlias = _typing.Literal["paragraph", "table"]  # noqa: Y015
+    _WhichOneofArgType_block_type: _TypeAlias = _typing.Literal["block_type", b"block_type"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_block_type) -> _WhichOneofReturnType_block_type | None: ...
+
+Global___Block: _TypeAlias = Block  # noqa: Y015
+
+@_typing.final
+class Blocks(_message.Message):
+    """The content of a note, a text box, a header or a footer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VALUES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def values(self) -> _containers.RepeatedCompositeFieldContainer[Global___Block]:
+        """In order."""
+
+    def __init__(
+        self,
+        *,
+        values: _abc.Iterable[Global___Block] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Blocks: _TypeAlias = Blocks  # noqa: Y015
+
+@_typing.final
+class ParagraphBlock(_message.Message):
+    """A paragraph."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUNS_FIELD_NUMBER: _builtins.int
+    STYLE_FIELD_NUMBER: _builtins.int
+    LIST_FIELD_NUMBER: _builtins.int
+    UNNUMBERED_FIELD_NUMBER: _builtins.int
+    NEW_SECTION_FIELD_NUMBER: _builtins.int
+    ALIGNMENT_FIELD_NUMBER: _builtins.int
+    LINE_SPACING_FIELD_NUMBER: _builtins.int
+    LINE_SPACING_EXACT_PT_FIELD_NUMBER: _builtins.int
+    LINE_SPACING_MIN_PT_FIELD_NUMBER: _builtins.int
+    SPACE_BEFORE_PT_FIELD_NUMBER: _builtins.int
+    SPACE_AFTER_PT_FIELD_NUMBER: _builtins.int
+    LEFT_INDENT_CM_FIELD_NUMBER: _builtins.int
+    RIGHT_INDENT_CM_FIELD_NUMBER: _builtins.int
+    FIRST_LINE_INDENT_CM_FIELD_NUMBER: _builtins.int
+    HEADING_LEVEL_FIELD_NUMBER: _builtins.int
+    KEEP_WITH_NEXT_FIELD_NUMBER: _builtins.int
+    KEEP_TOGETHER_FIELD_NUMBER: _builtins.int
+    PAGE_BREAK_BEFORE_FIELD_NUMBER: _builtins.int
+    CONTEXTUAL_SPACING_FIELD_NUMBER: _builtins.int
+    RIGHT_TO_LEFT_FIELD_NUMBER: _builtins.int
+    SHADING_FIELD_NUMBER: _builtins.int
+    BORDERS_FIELD_NUMBER: _builtins.int
+    TABS_FIELD_NUMBER: _builtins.int
+    unnumbered: _builtins.bool
+    """Extra. It has no number, though its style has."""
+    alignment: Global___BlockAlignment.ValueType
+    """Extra. Its alignment."""
+    line_spacing: _builtins.float
+    """Extra. A multiple of single spacing."""
+    line_spacing_exact_pt: _builtins.float
+    """Extra. In place of line_spacing, a fixed line height."""
+    line_spacing_min_pt: _builtins.float
+    """Extra. In place of line_spacing, a least line height."""
+    space_before_pt: _builtins.float
+    """Extra. The gap above."""
+    space_after_pt: _builtins.float
+    """Extra. The gap below."""
+    left_indent_cm: _builtins.float
+    """Extra. From the left margin."""
+    right_indent_cm: _builtins.float
+    """Extra. From the right margin."""
+    first_line_indent_cm: _builtins.float
+    """Extra. Negative for a hanging indent."""
+    heading_level: _builtins.int
+    """Extra. 1 to 9, where the style's name does not say."""
+    keep_with_next: _builtins.bool
+    """Extra. It stays on the page of the next paragraph."""
+    keep_together: _builtins.bool
+    """Extra. It is not split over pages."""
+    page_break_before: _builtins.bool
+    """Extra. It starts a page."""
+    contextual_spacing: _builtins.bool
+    """Extra. No gap is left between paragraphs of one style."""
+    right_to_left: _builtins.bool
+    """Extra. It reads from right to left."""
+    shading: _builtins.str
+    """Extra. The colour behind it."""
+    @_builtins.property
+    def runs(self) -> _containers.RepeatedCompositeFieldContainer[Global___BlockRun]:
+        """Its text."""
+
+    @_builtins.property
+    def style(self) -> Global___StyleName:
+        """Nullable. Added if the file lacks it."""
+
+    @_builtins.property
+    def list(self) -> Global___ListItem:
+        """Extra. Its number or bullet."""
+
+    @_builtins.property
+    def new_section(self) -> Global___SectionStart:
+        """Extra. A section starts with it."""
+
+    @_builtins.property
+    def borders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Border]:
+        """Extra. Lines around it."""
+
+    @_builtins.property
+    def tabs(self) -> _containers.RepeatedCompositeFieldContainer[Global___TabStop]:
+        """Extra. All its tab stops, if it has a tab."""
+
+    def __init__(
+        self,
+        *,
+        runs: _abc.Iterable[Global___BlockRun] | None = ...,
+        style: Global___StyleName | None = ...,
+        list: Global___ListItem | None = ...,
+        unnumbered: _builtins.bool = ...,
+        new_section: Global___SectionStart | None = ...,
+        alignment: Global___BlockAlignment.ValueType | None = ...,
+        line_spacing: _builtins.float | None = ...,
+        line_spacing_exact_pt: _builtins.float | None = ...,
+        line_spacing_min_pt: _builtins.float | None = ...,
+        space_before_pt: _builtins.float | None = ...,
+        space_after_pt: _builtins.float | None = ...,
+        left_indent_cm: _builtins.float | None = ...,
+        right_indent_cm: _builtins.float | None = ...,
+        first_line_indent_cm: _builtins.float | None = ...,
+        heading_level: _builtins.int | None = ...,
+        keep_with_next: _builtins.bool | None = ...,
+        keep_together: _builtins.bool | None = ...,
+        page_break_before: _builtins.bool | None = ...,
+        contextual_spacing: _builtins.bool | None = ...,
+        right_to_left: _builtins.bool | None = ...,
+        shading: _builtins.str | None = ...,
+        borders: _abc.Iterable[Global___Border] | None = ...,
+        tabs: _abc.Iterable[Global___TabStop] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_contextual_spacing", b"_contextual_spacing", "_first_line_indent_cm", b"_first_line_indent_cm", "_heading_level", b"_heading_level", "_keep_together", b"_keep_together", "_keep_with_next", b"_keep_with_next", "_left_indent_cm", b"_left_indent_cm", "_line_spacing", b"_line_spacing", "_line_spacing_exact_pt", b"_line_spacing_exact_pt", "_line_spacing_min_pt", b"_line_spacing_min_pt", "_page_break_before", b"_page_break_before", "_right_indent_cm", b"_right_indent_cm", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "_space_after_pt", b"_space_after_pt", "_space_before_pt", b"_space_before_pt", "alignment", b"alignment", "contextual_spacing", b"contextual_spacing", "first_line_indent_cm", b"first_line_indent_cm", "heading_level", b"heading_level", "keep_together", b"keep_together", "keep_with_next", b"keep_with_next", "left_indent_cm", b"left_indent_cm", "line_spacing", b"line_spacing", "line_spacing_exact_pt", b"line_spacing_exact_pt", "line_spacing_min_pt", b"line_spacing_min_pt", "list", b"list", "new_section", b"new_section", "page_break_before", b"page_break_before", "right_indent_cm", b"right_indent_cm", "right_to_left", b"right_to_left", "shading", b"shading", "space_after_pt", b"space_after_pt", "space_before_pt", b"space_before_pt", "style", b"style"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_contextual_spacing", b"_contextual_spacing", "_first_line_indent_cm", b"_first_line_indent_cm", "_heading_level", b"_heading_level", "_keep_together", b"_keep_together", "_keep_with_next", b"_keep_with_next", "_left_indent_cm", b"_left_indent_cm", "_line_spacing", b"_line_spacing", "_line_spacing_exact_pt", b"_line_spacing_exact_pt", "_line_spacing_min_pt", b"_line_spacing_min_pt", "_page_break_before", b"_page_break_before", "_right_indent_cm", b"_right_indent_cm", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "_space_after_pt", b"_space_after_pt", "_space_before_pt", b"_space_before_pt", "alignment", b"alignment", "borders", b"borders", "contextual_spacing", b"contextual_spacing", "first_line_indent_cm", b"first_line_indent_cm", "heading_level", b"heading_level", "keep_together", b"keep_together", "keep_with_next", b"keep_with_next", "left_indent_cm", b"left_indent_cm", "line_spacing", b"line_spacing", "line_spacing_exact_pt", b"line_spacing_exact_pt", "line_spacing_min_pt", b"line_spacing_min_pt", "list", b"list", "new_section", b"new_section", "page_break_before", b"page_break_before", "right_indent_cm", b"right_indent_cm", "right_to_left", b"right_to_left", "runs", b"runs", "shading", b"shading", "space_after_pt", b"space_after_pt", "space_before_pt", b"space_before_pt", "style", b"style", "tabs", b"tabs", "unnumbered", b"unnumbered"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__alignment: _TypeAlias = _typing.Literal["alignment"]  # noqa: Y015
+    _WhichOneofArgType__alignment: _TypeAlias = _typing.Literal["_alignment", b"_alignment"]  # noqa: Y015
+    _WhichOneofReturnType__contextual_spacing: _TypeAlias = _typing.Literal["contextual_spacing"]  # noqa: Y015
+    _WhichOneofArgType__contextual_spacing: _TypeAlias = _typing.Literal["_contextual_spacing", b"_contextual_spacing"]  # noqa: Y015
+    _WhichOneofReturnType__first_line_indent_cm: _TypeAlias = _typing.Literal["first_line_indent_cm"]  # noqa: Y015
+    _WhichOneofArgType__first_line_indent_cm: _TypeAlias = _typing.Literal["_first_line_indent_cm", b"_first_line_indent_cm"]  # noqa: Y015
+    _WhichOneofReturnType__heading_level: _TypeAlias = _typing.Literal["heading_level"]  # noqa: Y015
+    _WhichOneofArgType__heading_level: _TypeAlias = _typing.Literal["_heading_level", b"_heading_level"]  # noqa: Y015
+    _WhichOneofReturnType__keep_together: _TypeAlias = _typing.Literal["keep_together"]  # noqa: Y015
+    _WhichOneofArgType__keep_together: _TypeAlias = _typing.Literal["_keep_together", b"_keep_together"]  # noqa: Y015
+    _WhichOneofReturnType__keep_with_next: _TypeAlias = _typing.Literal["keep_with_next"]  # noqa: Y015
+    _WhichOneofArgType__keep_with_next: _TypeAlias = _typing.Literal["_keep_with_next", b"_keep_with_next"]  # noqa: Y015
+    _WhichOneofReturnType__left_indent_cm: _TypeAlias = _typing.Literal["left_indent_cm"]  # noqa: Y015
+    _WhichOneofArgType__left_indent_cm: _TypeAlias = _typing.Literal["_left_indent_cm", b"_left_indent_cm"]  # noqa: Y015
+    _WhichOneofReturnType__line_spacing: _TypeAlias = _typing.Literal["line_spacing"]  # noqa: Y015
+    _WhichOneofArgType__line_spacing: _TypeAlias = _typing.Literal["_line_spacing", b"_line_spacing"]  # noqa: Y015
+    _WhichOneofReturnType__line_spacing_exact_pt: _TypeAlias = _typing.Literal["line_spacing_exact_pt"]  # noqa: Y015
+    _WhichOneofArgType__line_spacing_exact_pt: _TypeAlias = _typing.Literal["_line_spacing_exact_pt", b"_line_spacing_exact_pt"]  # noqa: Y015
+    _WhichOneofReturnType__line_spacing_min_pt: _TypeAlias = _typing.Literal["line_spacing_min_pt"]  # noqa: Y015
+    _WhichOneofArgType__line_spacing_min_pt: _TypeAlias = _typing.Literal["_line_spacing_min_pt", b"_line_spacing_min_pt"]  # noqa: Y015
+    _WhichOneofReturnType__page_break_before: _TypeAlias = _typing.Literal["page_break_before"]  # noqa: Y015
+    _WhichOneofArgType__page_break_before: _TypeAlias = _typing.Literal["_page_break_before", b"_page_break_before"]  # noqa: Y015
+    _WhichOneofReturnType__right_indent_cm: _TypeAlias = _typing.Literal["right_indent_cm"]  # noqa: Y015
+    _WhichOneofArgType__right_indent_cm: _TypeAlias = _typing.Literal["_right_indent_cm", b"_right_indent_cm"]  # noqa: Y015
+    _WhichOneofReturnType__right_to_left: _TypeAlias = _typing.Literal["right_to_left"]  # noqa: Y015
+    _WhichOneofArgType__right_to_left: _TypeAlias = _typing.Literal["_right_to_left", b"_right_to_left"]  # noqa: Y015
+    _WhichOneofReturnType__shading: _TypeAlias = _typing.Literal["shading"]  # noqa: Y015
+    _WhichOneofArgType__shading: _TypeAlias = _typing.Literal["_shading", b"_shading"]  # noqa: Y015
+    _WhichOneofReturnType__space_after_pt: _TypeAlias = _typing.Literal["space_after_pt"]  # noqa: Y015
+    _WhichOneofArgType__space_after_pt: _TypeAlias = _typing.Literal["_space_after_pt", b"_space_after_pt"]  # noqa: Y015
+    _WhichOneofReturnType__space_before_pt: _TypeAlias = _typing.Literal["space_before_pt"]  # noqa: Y015
+    _WhichOneofArgType__space_before_pt: _TypeAlias = _typing.Literal["_space_before_pt", b"_space_before_pt"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__alignment) -> _WhichOneofReturnType__alignment | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__contextual_spacing) -> _WhichOneofReturnType__contextual_spacing | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_line_indent_cm) -> _WhichOneofReturnType__first_line_indent_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__heading_level) -> _WhichOneofReturnType__heading_level | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__keep_together) -> _WhichOneofReturnType__keep_together | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__keep_with_next) -> _WhichOneofReturnType__keep_with_next | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__left_indent_cm) -> _WhichOneofReturnType__left_indent_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__line_spacing) -> _WhichOneofReturnType__line_spacing | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__line_spacing_exact_pt) -> _WhichOneofReturnType__line_spacing_exact_pt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__line_spacing_min_pt) -> _WhichOneofReturnType__line_spacing_min_pt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__page_break_before) -> _WhichOneofReturnType__page_break_before | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__right_indent_cm) -> _WhichOneofReturnType__right_indent_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__right_to_left) -> _WhichOneofReturnType__right_to_left | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__shading) -> _WhichOneofReturnType__shading | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__space_after_pt) -> _WhichOneofReturnType__space_after_pt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__space_before_pt) -> _WhichOneofReturnType__space_before_pt | None: ...
+
+Global___ParagraphBlock: _TypeAlias = ParagraphBlock  # noqa: Y015
+
+@_typing.final
+class StyleName(_message.Message):
+    """Names a style."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    STYLE_TYPE_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Required. As Word shows it."""
+    style_type: _builtins.str
+    """Always "paragraph"."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        style_type: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "style_type", b"style_type"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StyleName: _TypeAlias = StyleName  # noqa: Y015
+
+@_typing.final
+class BlockRun(_message.Message):
+    """Text with one formatting. An object, a note or a break in the same run follows the text."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    BOLD_FIELD_NUMBER: _builtins.int
+    ITALIC_FIELD_NUMBER: _builtins.int
+    FONT_NAME_FIELD_NUMBER: _builtins.int
+    FONT_SIZE_PT_FIELD_NUMBER: _builtins.int
+    UNDERLINE_FIELD_NUMBER: _builtins.int
+    FONT_COLOR_FIELD_NUMBER: _builtins.int
+    STRIKE_FIELD_NUMBER: _builtins.int
+    SUPERSCRIPT_FIELD_NUMBER: _builtins.int
+    SUBSCRIPT_FIELD_NUMBER: _builtins.int
+    ALL_CAPS_FIELD_NUMBER: _builtins.int
+    SMALL_CAPS_FIELD_NUMBER: _builtins.int
+    HIDDEN_FIELD_NUMBER: _builtins.int
+    HIGHLIGHT_FIELD_NUMBER: _builtins.int
+    SHADING_FIELD_NUMBER: _builtins.int
+    FONT_NAME_EAST_ASIA_FIELD_NUMBER: _builtins.int
+    FONT_NAME_COMPLEX_FIELD_NUMBER: _builtins.int
+    RIGHT_TO_LEFT_FIELD_NUMBER: _builtins.int
+    CHARACTER_STYLE_FIELD_NUMBER: _builtins.int
+    LINK_FIELD_NUMBER: _builtins.int
+    BOOKMARKS_FIELD_NUMBER: _builtins.int
+    FIELD_FIELD_NUMBER: _builtins.int
+    FIELD_START_FIELD_NUMBER: _builtins.int
+    FIELD_END_FIELD_NUMBER: _builtins.int
+    PAGE_BREAK_FIELD_NUMBER: _builtins.int
+    COLUMN_BREAK_FIELD_NUMBER: _builtins.int
+    FOOTNOTE_FIELD_NUMBER: _builtins.int
+    ENDNOTE_FIELD_NUMBER: _builtins.int
+    PICTURE_FIELD_NUMBER: _builtins.int
+    TEXT_BOX_FIELD_NUMBER: _builtins.int
+    EQUATION_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """\\t is a tab, \\n a line break."""
+    bold: _builtins.bool
+    """Nullable."""
+    italic: _builtins.bool
+    """Nullable."""
+    font_name: _builtins.str
+    """Nullable."""
+    font_size_pt: _builtins.float
+    """Nullable."""
+    underline: _builtins.bool
+    """Extra. Whether it is underlined."""
+    font_color: _builtins.str
+    """Extra. Its colour."""
+    strike: _builtins.bool
+    """Extra. Whether it is struck through."""
+    superscript: _builtins.bool
+    """Extra. Whether it is raised."""
+    subscript: _builtins.bool
+    """Extra. Whether it is lowered."""
+    all_caps: _builtins.bool
+    """Extra. Whether it is shown in capitals."""
+    small_caps: _builtins.bool
+    """Extra. Whether it is shown in small capitals."""
+    hidden: _builtins.bool
+    """Extra. Whether it is hidden text."""
+    highlight: _builtins.str
+    """Extra. One of Word's highlight colours, such as yellow."""
+    shading: _builtins.str
+    """Extra. The colour behind it."""
+    font_name_east_asia: _builtins.str
+    """Extra. The font for Chinese, Japanese and Korean."""
+    font_name_complex: _builtins.str
+    """Extra. The font for Arabic, Hebrew, Thai and Indic scripts."""
+    right_to_left: _builtins.bool
+    """Extra. It reads from right to left."""
+    character_style: _builtins.str
+    """Extra. A character style's name."""
+    link: _builtins.str
+    """Extra. A URL, or # and a bookmark's name."""
+    field: _builtins.str
+    """Extra. The code of a field, such as PAGE, whose result is the text."""
+    field_start: _builtins.str
+    """Extra. The code of a field whose result starts here and spans several runs."""
+    field_end: _builtins.bool
+    """Extra. The innermost such field ends here."""
+    page_break: _builtins.bool
+    """Extra. A page break."""
+    column_break: _builtins.bool
+    """Extra. A column break."""
+    @_builtins.property
+    def bookmarks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Extra. Each runs from the first run that names it to the last."""
+
+    @_builtins.property
+    def footnote(self) -> Global___Blocks:
+        """Extra. A footnote's content."""
+
+    @_builtins.property
+    def endnote(self) -> Global___Blocks:
+        """Extra. An endnote's content."""
+
+    @_builtins.property
+    def picture(self) -> Global___BlockObject:
+        """Extra. A picture, chart, shape or embedded object."""
+
+    @_builtins.property
+    def text_box(self) -> Global___BlockObject:
+        """Extra. A text box, or a group of shapes with text."""
+
+    @_builtins.property
+    def equation(self) -> Global___BlockObject:
+        """Extra. An equation, whose linear form is the text."""
+
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        bold: _builtins.bool | None = ...,
+        italic: _builtins.bool | None = ...,
+        font_name: _builtins.str | None = ...,
+        font_size_pt: _builtins.float | None = ...,
+        underline: _builtins.bool | None = ...,
+        font_color: _builtins.str | None = ...,
+        strike: _builtins.bool | None = ...,
+        superscript: _builtins.bool | None = ...,
+        subscript: _builtins.bool | None = ...,
+        all_caps: _builtins.bool | None = ...,
+        small_caps: _builtins.bool | None = ...,
+        hidden: _builtins.bool | None = ...,
+        highlight: _builtins.str | None = ...,
+        shading: _builtins.str | None = ...,
+        font_name_east_asia: _builtins.str | None = ...,
+        font_name_complex: _builtins.str | None = ...,
+        right_to_left: _builtins.bool | None = ...,
+        character_style: _builtins.str = ...,
+        link: _builtins.str = ...,
+        bookmarks: _abc.Iterable[_builtins.str] | None = ...,
+        field: _builtins.str = ...,
+        field_start: _builtins.str = ...,
+        field_end: _builtins.bool = ...,
+        page_break: _builtins.bool = ...,
+        column_break: _builtins.bool = ...,
+        footnote: Global___Blocks | None = ...,
+        endnote: Global___Blocks | None = ...,
+        picture: Global___BlockObject | None = ...,
+        text_box: Global___BlockObject | None = ...,
+        equation: Global___BlockObject | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_caps", b"_all_caps", "_bold", b"_bold", "_font_color", b"_font_color", "_font_name", b"_font_name", "_font_name_complex", b"_font_name_complex", "_font_name_east_asia", b"_font_name_east_asia", "_font_size_pt", b"_font_size_pt", "_hidden", b"_hidden", "_highlight", b"_highlight", "_italic", b"_italic", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "_small_caps", b"_small_caps", "_strike", b"_strike", "_subscript", b"_subscript", "_superscript", b"_superscript", "_underline", b"_underline", "all_caps", b"all_caps", "bold", b"bold", "endnote", b"endnote", "equation", b"equation", "font_color", b"font_color", "font_name", b"font_name", "font_name_complex", b"font_name_complex", "font_name_east_asia", b"font_name_east_asia", "font_size_pt", b"font_size_pt", "footnote", b"footnote", "hidden", b"hidden", "highlight", b"highlight", "italic", b"italic", "picture", b"picture", "right_to_left", b"right_to_left", "shading", b"shading", "small_caps", b"small_caps", "strike", b"strike", "subscript", b"subscript", "superscript", b"superscript", "text_box", b"text_box", "underline", b"underline"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_caps", b"_all_caps", "_bold", b"_bold", "_font_color", b"_font_color", "_font_name", b"_font_name", "_font_name_complex", b"_font_name_complex", "_font_name_east_asia", b"_font_name_east_asia", "_font_size_pt", b"_font_size_pt", "_hidden", b"_hidden", "_highlight", b"_highlight", "_italic", b"_italic", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "_small_caps", b"_small_caps", "_strike", b"_strike", "_subscript", b"_subscript", "_superscript", b"_superscript", "_underline", b"_underline", "all_caps", b"all_caps", "bold", b"bold", "bookmarks", b"bookmarks", "character_style", b"character_style", "column_break", b"column_break", "endnote", b"endnote", "equation", b"equation", "field", b"field", "field_end", b"field_end", "field_start", b"field_start", "font_color", b"font_color", "font_name", b"font_name", "font_name_complex", b"font_name_complex", "font_name_east_asia", b"font_name_east_asia", "font_size_pt", b"font_size_pt", "footnote", b"footnote", "hidden", b"hidden", "highlight", b"highlight", "italic", b"italic", "link", b"link", "page_break", b"page_break", "picture", b"picture", "right_to_left", b"right_to_left", "shading", b"shading", "small_caps", b"small_caps", "strike", b"strike", "subscript", b"subscript", "superscript", b"superscript", "text", b"text", "text_box", b"text_box", "underline", b"underline"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__all_caps: _TypeAlias = _typing.Literal["all_caps"]  # noqa: Y015
+    _WhichOneofArgType__all_caps: _TypeAlias = _typing.Literal["_all_caps", b"_all_caps"]  # noqa: Y015
+    _WhichOneofReturnType__bold: _TypeAlias = _typing.Literal["bold"]  # noqa: Y015
+    _WhichOneofArgType__bold: _TypeAlias = _typing.Literal["_bold", b"_bold"]  # noqa: Y015
+    _WhichOneofReturnType__font_color: _TypeAlias = _typing.Literal["font_color"]  # noqa: Y015
+    _WhichOneofArgType__font_color: _TypeAlias = _typing.Literal["_font_color", b"_font_color"]  # noqa: Y015
+    _WhichOneofReturnType__font_name: _TypeAlias = _typing.Literal["font_name"]  # noqa: Y015
+    _WhichOneofArgType__font_name: _TypeAlias = _typing.Literal["_font_name", b"_font_name"]  # noqa: Y015
+    _WhichOneofReturnType__font_name_complex: _TypeAlias = _typing.Literal["font_name_complex"]  # noqa: Y015
+    _WhichOneofArgType__font_name_complex: _TypeAlias = _typing.Literal["_font_name_complex", b"_font_name_complex"]  # noqa: Y015
+    _WhichOneofReturnType__font_name_east_asia: _TypeAlias = _typing.Literal["font_name_east_asia"]  # noqa: Y015
+    _WhichOneofArgType__font_name_east_asia: _TypeAlias = _typing.Literal["_font_name_east_asia", b"_font_name_east_asia"]  # noqa: Y015
+    _WhichOneofReturnType__font_size_pt: _TypeAlias = _typing.Literal["font_size_pt"]  # noqa: Y015
+    _WhichOneofArgType__font_size_pt: _TypeAlias = _typing.Literal["_font_size_pt", b"_font_size_pt"]  # noqa: Y015
+    _WhichOneofReturnType__hidden: _TypeAlias = _typing.Literal["hidden"]  # noqa: Y015
+    _WhichOneofArgType__hidden: _TypeAlias = _typing.Literal["_hidden", b"_hidden"]  # noqa: Y015
+    _WhichOneofReturnType__highlight: _TypeAlias = _typing.Literal["highlight"]  # noqa: Y015
+    _WhichOneofArgType__highlight: _TypeAlias = _typing.Literal["_highlight", b"_highlight"]  # noqa: Y015
+    _WhichOneofReturnType__italic: _TypeAlias = _typing.Literal["italic"]  # noqa: Y015
+    _WhichOneofArgType__italic: _TypeAlias = _typing.Literal["_italic", b"_italic"]  # noqa: Y015
+    _WhichOneofReturnType__right_to_left: _TypeAlias = _typing.Literal["right_to_left"]  # noqa: Y015
+    _WhichOneofArgType__right_to_left: _TypeAlias = _typing.Literal["_right_to_left", b"_right_to_left"]  # noqa: Y015
+    _WhichOneofReturnType__shading: _TypeAlias = _typing.Literal["shading"]  # noqa: Y015
+    _WhichOneofArgType__shading: _TypeAlias = _typing.Literal["_shading", b"_shading"]  # noqa: Y015
+    _WhichOneofReturnType__small_caps: _TypeAlias = _typing.Literal["small_caps"]  # noqa: Y015
+    _WhichOneofArgType__small_caps: _TypeAlias = _typing.Literal["_small_caps", b"_small_caps"]  # noqa: Y015
+    _WhichOneofReturnType__strike: _TypeAlias = _typing.Literal["strike"]  # noqa: Y015
+    _WhichOneofArgType__strike: _TypeAlias = _typing.Literal["_strike", b"_strike"]  # noqa: Y015
+    _WhichOneofReturnType__subscript: _TypeAlias = _typing.Literal["subscript"]  # noqa: Y015
+    _WhichOneofArgType__subscript: _TypeAlias = _typing.Literal["_subscript", b"_subscript"]  # noqa: Y015
+    _WhichOneofReturnType__superscript: _TypeAlias = _typing.Literal["superscript"]  # noqa: Y015
+    _WhichOneofArgType__superscript: _TypeAlias = _typing.Literal["_superscript", b"_superscript"]  # noqa: Y015
+    _WhichOneofReturnType__underline: _TypeAlias = _typing.Literal["underline"]  # noqa: Y015
+    _WhichOneofArgType__underline: _TypeAlias = _typing.Literal["_underline", b"_underline"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_caps) -> _WhichOneofReturnType__all_caps | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bold) -> _WhichOneofReturnType__bold | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__font_color) -> _WhichOneofReturnType__font_color | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__font_name) -> _WhichOneofReturnType__font_name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__font_name_complex) -> _WhichOneofReturnType__font_name_complex | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__font_name_east_asia) -> _WhichOneofReturnType__font_name_east_asia | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__font_size_pt) -> _WhichOneofReturnType__font_size_pt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__hidden) -> _WhichOneofReturnType__hidden | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__highlight) -> _WhichOneofReturnType__highlight | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__italic) -> _WhichOneofReturnType__italic | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__right_to_left) -> _WhichOneofReturnType__right_to_left | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__shading) -> _WhichOneofReturnType__shading | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__small_caps) -> _WhichOneofReturnType__small_caps | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__strike) -> _WhichOneofReturnType__strike | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__subscript) -> _WhichOneofReturnType__subscript | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__superscript) -> _WhichOneofReturnType__superscript | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__underline) -> _WhichOneofReturnType__underline | None: ...
+
+Global___BlockRun: _TypeAlias = BlockRun  # noqa: Y015
+
+@_typing.final
+class BlockObject(_message.Message):
+    """Something that is copied from another file rather than described."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    REF_FIELD_NUMBER: _builtins.int
+    ALT_FIELD_NUMBER: _builtins.int
+    WIDTH_CM_FIELD_NUMBER: _builtins.int
+    HEIGHT_CM_FIELD_NUMBER: _builtins.int
+    TEXTS_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    """The Word file that holds it, or a picture file. Over gRPC, a key of sources, which the caller fills in."""
+    ref: _builtins.str
+    """Extra. Which object of the Word file. It comes from the object's content, so it outlasts edits around it."""
+    alt: _builtins.str
+    """Extra. Its alt text."""
+    width_cm: _builtins.float
+    """Extra. Its width. With only one of the two sides, the other follows in proportion."""
+    height_cm: _builtins.float
+    """Extra. Its height."""
+    @_builtins.property
+    def texts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Blocks]:
+        """Extra. The content of each box in it."""
+
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        ref: _builtins.str = ...,
+        alt: _builtins.str | None = ...,
+        width_cm: _builtins.float | None = ...,
+        height_cm: _builtins.float | None = ...,
+        texts: _abc.Iterable[Global___Blocks] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_alt", b"_alt", "_height_cm", b"_height_cm", "_width_cm", b"_width_cm", "alt", b"alt", "height_cm", b"height_cm", "width_cm", b"width_cm"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_alt", b"_alt", "_height_cm", b"_height_cm", "_width_cm", b"_width_cm", "alt", b"alt", "height_cm", b"height_cm", "ref", b"ref", "source", b"source", "texts", b"texts", "width_cm", b"width_cm"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__alt: _TypeAlias = _typing.Literal["alt"]  # noqa: Y015
+    _WhichOneofArgType__alt: _TypeAlias = _typing.Literal["_alt", b"_alt"]  # noqa: Y015
+    _WhichOneofReturnType__height_cm: _TypeAlias = _typing.Literal["height_cm"]  # noqa: Y015
+    _WhichOneofArgType__height_cm: _TypeAlias = _typing.Literal["_height_cm", b"_height_cm"]  # noqa: Y015
+    _WhichOneofReturnType__width_cm: _TypeAlias = _typing.Literal["width_cm"]  # noqa: Y015
+    _WhichOneofArgType__width_cm: _TypeAlias = _typing.Literal["_width_cm", b"_width_cm"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__alt) -> _WhichOneofReturnType__alt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__height_cm) -> _WhichOneofReturnType__height_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__width_cm) -> _WhichOneofReturnType__width_cm | None: ...
+
+Global___BlockObject: _TypeAlias = BlockObject  # noqa: Y015
+
+@_typing.final
+class ListItem(_message.Message):
+    """A paragraph's place in a list, and how that level of the list looks."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    RESTART_AT_FIELD_NUMBER: _builtins.int
+    LEFT_INDENT_CM_FIELD_NUMBER: _builtins.int
+    FIRST_LINE_INDENT_CM_FIELD_NUMBER: _builtins.int
+    FONT_NAME_FIELD_NUMBER: _builtins.int
+    BOLD_FIELD_NUMBER: _builtins.int
+    LEGAL_FIELD_NUMBER: _builtins.int
+    SUFFIX_FIELD_NUMBER: _builtins.int
+    RESTART_AFTER_LEVEL_FIELD_NUMBER: _builtins.int
+    OUTER_LEVELS_FIELD_NUMBER: _builtins.int
+    id: _builtins.int
+    """Extra. Items with one id count together. Neighbours without one are a list of their own."""
+    level: _builtins.int
+    """Extra. 1 to 9; default 1."""
+    format: _builtins.str
+    """Extra. One of Word's number formats: bullet (the default), decimal, lowerLetter, upperRoman and so on."""
+    text: _builtins.str
+    """Extra. The bullet, or a pattern such as "%1.%2"."""
+    start: _builtins.int
+    """Extra. The level's first number; default 1."""
+    restart_at: _builtins.int
+    """Extra. This item takes this number, and the rest count on from it."""
+    left_indent_cm: _builtins.float
+    """Extra. The text's indent."""
+    first_line_indent_cm: _builtins.float
+    """Extra. Where the number is, relative to the text."""
+    font_name: _builtins.str
+    """Extra. The number's or bullet's font."""
+    bold: _builtins.bool
+    """Extra. Whether the number is bold."""
+    legal: _builtins.bool
+    """Extra. Outer levels are shown in Arabic numerals."""
+    suffix: _builtins.str
+    """Extra. What follows the number: tab (the default), space or nothing."""
+    restart_after_level: _builtins.int
+    """Extra. The level that restarts this one, if not the one above; 0 for none."""
+    @_builtins.property
+    def outer_levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___ListItem]:
+        """Extra. Levels that the text shows and that no earlier item has described."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.int | None = ...,
+        level: _builtins.int | None = ...,
+        format: _builtins.str = ...,
+        text: _builtins.str | None = ...,
+        start: _builtins.int | None = ...,
+        restart_at: _builtins.int | None = ...,
+        left_indent_cm: _builtins.float | None = ...,
+        first_line_indent_cm: _builtins.float | None = ...,
+        font_name: _builtins.str | None = ...,
+        bold: _builtins.bool | None = ...,
+        legal: _builtins.bool = ...,
+        suffix: _builtins.str = ...,
+        restart_after_level: _builtins.int | None = ...,
+        outer_levels: _abc.Iterable[Global___ListItem] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bold", b"_bold", "_first_line_indent_cm", b"_first_line_indent_cm", "_font_name", b"_font_name", "_id", b"_id", "_left_indent_cm", b"_left_indent_cm", "_level", b"_level", "_restart_after_level", b"_restart_after_level", "_restart_at", b"_restart_at", "_start", b"_start", "_text", b"_text", "bold", b"bold", "first_line_indent_cm", b"first_line_indent_cm", "font_name", b"font_name", "id", b"id", "left_indent_cm", b"left_indent_cm", "level", b"level", "restart_after_level", b"restart_after_level", "restart_at", b"restart_at", "start", b"start", "text", b"text"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bold", b"_bold", "_first_line_indent_cm", b"_first_line_indent_cm", "_font_name", b"_font_name", "_id", b"_id", "_left_indent_cm", b"_left_indent_cm", "_level", b"_level", "_restart_after_level", b"_restart_after_level", "_restart_at", b"_restart_at", "_start", b"_start", "_text", b"_text", "bold", b"bold", "first_line_indent_cm", b"first_line_indent_cm", "font_name", b"font_name", "format", b"format", "id", b"id", "left_indent_cm", b"left_indent_cm", "legal", b"legal", "level", b"level", "outer_levels", b"outer_levels", "restart_after_level", b"restart_after_level", "restart_at", b"restart_at", "start", b"start", "suffix", b"suffix", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__bold: _TypeAlias = _typing.Literal["bold"]  # noqa: Y015
+    _WhichOneofArgType__bold: _TypeAlias = _typing.Literal["_bold", b"_bold"]  # noqa: Y015
+    _WhichOneofReturnType__first_line_indent_cm: _TypeAlias = _typing.Literal["first_line_indent_cm"]  # noqa: Y015
+    _WhichOneofArgType__first_line_indent_cm: _TypeAlias = _typing.Literal["_first_line_indent_cm", b"_first_line_indent_cm"]  # noqa: Y015
+    _WhichOneofReturnType__font_name: _TypeAlias = _typing.Literal["font_name"]  # noqa: Y015
+    _WhichOneofArgType__font_name: _TypeAlias = _typing.Literal["_font_name", b"_font_name"]  # noqa: Y015
+    _WhichOneofReturnType__id: _TypeAlias = _typing.Literal["id"]  # noqa: Y015
+    _WhichOneofArgType__id: _TypeAlias = _typing.Literal["_id", b"_id"]  # noqa: Y015
+    _WhichOneofReturnType__left_indent_cm: _TypeAlias = _typing.Literal["left_indent_cm"]  # noqa: Y015
+    _WhichOneofArgType__left_indent_cm: _TypeAlias = _typing.Literal["_left_indent_cm", b"_left_indent_cm"]  # noqa: Y015
+    _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
+    _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
+    _WhichOneofReturnType__restart_after_level: _TypeAlias = _typing.Literal["restart_after_level"]  # noqa: Y015
+    _WhichOneofArgType__restart_after_level: _TypeAlias = _typing.Literal["_restart_after_level", b"_restart_after_level"]  # noqa: Y015
+    _WhichOneofReturnType__restart_at: _TypeAlias = _typing.Literal["restart_at"]  # noqa: Y015
+    _WhichOneofArgType__restart_at: _TypeAlias = _typing.Literal["_restart_at", b"_restart_at"]  # noqa: Y015
+    _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
+    _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
+    _WhichOneofArgType__text: _TypeAlias = _typing.Literal["_text", b"_text"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bold) -> _WhichOneofReturnType__bold | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_line_indent_cm) -> _WhichOneofReturnType__first_line_indent_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__font_name) -> _WhichOneofReturnType__font_name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__id) -> _WhichOneofReturnType__id | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__left_indent_cm) -> _WhichOneofReturnType__left_indent_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__restart_after_level) -> _WhichOneofReturnType__restart_after_level | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__restart_at) -> _WhichOneofReturnType__restart_at | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__text) -> _WhichOneofReturnType__text | None: ...
+
+Global___ListItem: _TypeAlias = ListItem  # noqa: Y015
+
+@_typing.final
+class SectionStart(_message.Message):
+    """How a section differs from the file's page set-up."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    LANDSCAPE_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    start: _builtins.str
+    """Extra. nextPage (the default), continuous, evenPage, oddPage or nextColumn."""
+    landscape: _builtins.bool
+    """Whether its pages are wider than tall."""
+    columns: _builtins.int
+    """Extra. How many columns of text it has; default 1."""
+    def __init__(
+        self,
+        *,
+        start: _builtins.str = ...,
+        landscape: _builtins.bool = ...,
+        columns: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "columns", b"columns"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "columns", b"columns", "landscape", b"landscape", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
+    _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__columns) -> _WhichOneofReturnType__columns | None: ...
+
+Global___SectionStart: _TypeAlias = SectionStart  # noqa: Y015
+
+@_typing.final
+class Border(_message.Message):
+    """A line at one side of a paragraph, a table or a cell."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIDE_FIELD_NUMBER: _builtins.int
+    STYLE_FIELD_NUMBER: _builtins.int
+    WIDTH_PT_FIELD_NUMBER: _builtins.int
+    COLOR_FIELD_NUMBER: _builtins.int
+    SPACE_PT_FIELD_NUMBER: _builtins.int
+    side: _builtins.str
+    """Required. top, left, bottom or right; between for paragraphs; insideH or insideV for tables."""
+    style: _builtins.str
+    """Extra. One of Word's line styles, such as single (the default), double, dashed or nil."""
+    width_pt: _builtins.float
+    """Extra. Its thickness; default 0.5."""
+    color: _builtins.str
+    """Extra. Its colour."""
+    space_pt: _builtins.int
+    """Extra. Its distance from the text."""
+    def __init__(
+        self,
+        *,
+        side: _builtins.str = ...,
+        style: _builtins.str = ...,
+        width_pt: _builtins.float | None = ...,
+        color: _builtins.str | None = ...,
+        space_pt: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_color", b"_color", "_width_pt", b"_width_pt", "color", b"color", "width_pt", b"width_pt"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_color", b"_color", "_width_pt", b"_width_pt", "color", b"color", "side", b"side", "space_pt", b"space_pt", "style", b"style", "width_pt", b"width_pt"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__color: _TypeAlias = _typing.Literal["color"]  # noqa: Y015
+    _WhichOneofArgType__color: _TypeAlias = _typing.Literal["_color", b"_color"]  # noqa: Y015
+    _WhichOneofReturnType__width_pt: _TypeAlias = _typing.Literal["width_pt"]  # noqa: Y015
+    _WhichOneofArgType__width_pt: _TypeAlias = _typing.Literal["_width_pt", b"_width_pt"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__color) -> _WhichOneofReturnType__color | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__width_pt) -> _WhichOneofReturnType__width_pt | None: ...
+
+Global___Border: _TypeAlias = Border  # noqa: Y015
+
+@_typing.final
+class TabStop(_message.Message):
+    """A tab stop."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSITION_CM_FIELD_NUMBER: _builtins.int
+    ALIGNMENT_FIELD_NUMBER: _builtins.int
+    LEADER_FIELD_NUMBER: _builtins.int
+    position_cm: _builtins.float
+    """Required. From the left margin."""
+    alignment: _builtins.str
+    """Extra. left (the default), center, right, decimal or bar."""
+    leader: _builtins.str
+    """Extra. dot, hyphen, underscore, heavy or middleDot."""
+    def __init__(
+        self,
+        *,
+        position_cm: _builtins.float = ...,
+        alignment: _builtins.str = ...,
+        leader: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alignment", b"alignment", "leader", b"leader", "position_cm", b"position_cm"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TabStop: _TypeAlias = TabStop  # noqa: Y015
+
+@_typing.final
+class TableBlock(_message.Message):
+    """A table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROWS_FIELD_NUMBER: _builtins.int
+    TABLE_STYLE_FIELD_NUMBER: _builtins.int
+    COLUMN_WIDTHS_CM_FIELD_NUMBER: _builtins.int
+    HEADER_ROWS_FIELD_NUMBER: _builtins.int
+    ALIGNMENT_FIELD_NUMBER: _builtins.int
+    LEFT_INDENT_CM_FIELD_NUMBER: _builtins.int
+    RIGHT_TO_LEFT_FIELD_NUMBER: _builtins.int
+    BORDERS_FIELD_NUMBER: _builtins.int
+    SHADING_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    table_style: _builtins.str
+    """Extra. A table style's name; default Table Grid."""
+    header_rows: _builtins.int
+    """Extra. How many rows repeat at the top of each page."""
+    alignment: Global___BlockAlignment.ValueType
+    """Extra. Where it sits between the margins."""
+    left_indent_cm: _builtins.float
+    """Extra. From the left margin."""
+    right_to_left: _builtins.bool
+    """Extra. Its columns run from right to left."""
+    shading: _builtins.str
+    """Extra. The colour behind it."""
+    position: _builtins.int
+    """Extra. For a table in a cell's tables: how many of the cell's paragraphs come before it; default all."""
+    @_builtins.property
+    def rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___BlockRow]:
+        """Required. Rows of cells."""
+
+    @_builtins.property
+    def column_widths_cm(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Extra. The grid that cells span."""
+
+    @_builtins.property
+    def borders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Border]:
+        """Extra. Its lines."""
+
+    def __init__(
+        self,
+        *,
+        rows: _abc.Iterable[Global___BlockRow] | None = ...,
+        table_style: _builtins.str = ...,
+        column_widths_cm: _abc.Iterable[_builtins.float] | None = ...,
+        header_rows: _builtins.int = ...,
+        alignment: Global___BlockAlignment.ValueType | None = ...,
+        left_indent_cm: _builtins.float | None = ...,
+        right_to_left: _builtins.bool | None = ...,
+        borders: _abc.Iterable[Global___Border] | None = ...,
+        shading: _builtins.str | None = ...,
+        position: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_left_indent_cm", b"_left_indent_cm", "_position", b"_position", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "alignment", b"alignment", "left_indent_cm", b"left_indent_cm", "position", b"position", "right_to_left", b"right_to_left", "shading", b"shading"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_left_indent_cm", b"_left_indent_cm", "_position", b"_position", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "alignment", b"alignment", "borders", b"borders", "column_widths_cm", b"column_widths_cm", "header_rows", b"header_rows", "left_indent_cm", b"left_indent_cm", "position", b"position", "right_to_left", b"right_to_left", "rows", b"rows", "shading", b"shading", "table_style", b"table_style"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__alignment: _TypeAlias = _typing.Literal["alignment"]  # noqa: Y015
+    _WhichOneofArgType__alignment: _TypeAlias = _typing.Literal["_alignment", b"_alignment"]  # noqa: Y015
+    _WhichOneofReturnType__left_indent_cm: _TypeAlias = _typing.Literal["left_indent_cm"]  # noqa: Y015
+    _WhichOneofArgType__left_indent_cm: _TypeAlias = _typing.Literal["_left_indent_cm", b"_left_indent_cm"]  # noqa: Y015
+    _WhichOneofReturnType__position: _TypeAlias = _typing.Literal["position"]  # noqa: Y015
+    _WhichOneofArgType__position: _TypeAlias = _typing.Literal["_position", b"_position"]  # noqa: Y015
+    _WhichOneofReturnType__right_to_left: _TypeAlias = _typing.Literal["right_to_left"]  # noqa: Y015
+    _WhichOneofArgType__right_to_left: _TypeAlias = _typing.Literal["_right_to_left", b"_right_to_left"]  # noqa: Y015
+    _WhichOneofReturnType__shading: _TypeAlias = _typing.Literal["shading"]  # noqa: Y015
+    _WhichOneofArgType__shading: _TypeAlias = _typing.Literal["_shading", b"_shading"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__alignment) -> _WhichOneofReturnType__alignment | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__left_indent_cm) -> _WhichOneofReturnType__left_indent_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__position) -> _WhichOneofReturnType__position | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__right_to_left) -> _WhichOneofReturnType__right_to_left | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__shading) -> _WhichOneofReturnType__shading | None: ...
+
+Global___TableBlock: _TypeAlias = TableBlock  # noqa: Y015
+
+@_typing.final
+class BlockRow(_message.Message):
+    """A row of a table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VALUES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def values(self) -> _containers.RepeatedCompositeFieldContainer[Global___BlockCell]:
+        """Each cell once, however many columns it spans."""
+
+    def __init__(
+        self,
+        *,
+        values: _abc.Iterable[Global___BlockCell] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlockRow: _TypeAlias = BlockRow  # noqa: Y015
+
+@_typing.final
+class BlockCell(_message.Message):
+    """A cell of a table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARAGRAPHS_FIELD_NUMBER: _builtins.int
+    TABLES_FIELD_NUMBER: _builtins.int
+    COLUMN_SPAN_FIELD_NUMBER: _builtins.int
+    MERGED_WITH_ABOVE_FIELD_NUMBER: _builtins.int
+    COLUMNS_BEFORE_FIELD_NUMBER: _builtins.int
+    SHADING_FIELD_NUMBER: _builtins.int
+    BORDERS_FIELD_NUMBER: _builtins.int
+    VERTICAL_ALIGNMENT_FIELD_NUMBER: _builtins.int
+    column_span: _builtins.int
+    """Extra. How many columns it spans; default 1."""
+    merged_with_above: _builtins.bool
+    """Extra. It is the lower part of the cell above."""
+    columns_before: _builtins.int
+    """Extra. For a row's first cell: how many columns are left out before it."""
+    shading: _builtins.str
+    """Extra. The colour behind it."""
+    vertical_alignment: _builtins.str
+    """Extra. top, center or bottom."""
+    @_builtins.property
+    def paragraphs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Block]:
+        """Paragraph blocks."""
+
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___Block]:
+        """Extra. Table blocks nested in it."""
+
+    @_builtins.property
+    def borders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Border]:
+        """Extra. Its lines."""
+
+    def __init__(
+        self,
+        *,
+        paragraphs: _abc.Iterable[Global___Block] | None = ...,
+        tables: _abc.Iterable[Global___Block] | None = ...,
+        column_span: _builtins.int | None = ...,
+        merged_with_above: _builtins.bool = ...,
+        columns_before: _builtins.int = ...,
+        shading: _builtins.str | None = ...,
+        borders: _abc.Iterable[Global___Border] | None = ...,
+        vertical_alignment: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_column_span", b"_column_span", "_shading", b"_shading", "_vertical_alignment", b"_vertical_alignment", "column_span", b"column_span", "shading", b"shading", "vertical_alignment", b"vertical_alignment"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_column_span", b"_column_span", "_shading", b"_shading", "_vertical_alignment", b"_vertical_alignment", "borders", b"borders", "column_span", b"column_span", "columns_before", b"columns_before", "merged_with_above", b"merged_with_above", "paragraphs", b"paragraphs", "shading", b"shading", "tables", b"tables", "vertical_alignment", b"vertical_alignment"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__column_span: _TypeAlias = _typing.Literal["column_span"]  # noqa: Y015
+    _WhichOneofArgType__column_span: _TypeAlias = _typing.Literal["_column_span", b"_column_span"]  # noqa: Y015
+    _WhichOneofReturnType__shading: _TypeAlias = _typing.Literal["shading"]  # noqa: Y015
+    _WhichOneofArgType__shading: _TypeAlias = _typing.Literal["_shading", b"_shading"]  # noqa: Y015
+    _WhichOneofReturnType__vertical_alignment: _TypeAlias = _typing.Literal["vertical_alignment"]  # noqa: Y015
+    _WhichOneofArgType__vertical_alignment: _TypeAlias = _typing.Literal["_vertical_alignment", b"_vertical_alignment"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__column_span) -> _WhichOneofReturnType__column_span | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__shading) -> _WhichOneofReturnType__shading | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__vertical_alignment) -> _WhichOneofReturnType__vertical_alignment | None: ...
+
+Global___BlockCell: _TypeAlias = BlockCell  # noqa: Y015
+
+@_typing.final
+class StyleProfile(_message.Message):
+    """Styles and a page set-up to merge into a file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARAGRAPH_STYLES_FIELD_NUMBER: _builtins.int
+    SECTION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def paragraph_styles(self) -> _containers.RepeatedCompositeFieldContainer[Global___ParagraphStyle]:
+        """In any order."""
+
+    @_builtins.property
+    def section(self) -> Global___PageSetup:
+        """For every section."""
+
+    def __init__(
+        self,
+        *,
+        paragraph_styles: _abc.Iterable[Global___ParagraphStyle] | None = ...,
+        section: Global___PageSetup | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["section", b"section"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["paragraph_styles", b"paragraph_styles", "section", b"section"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StyleProfile: _TypeAlias = StyleProfile  # noqa: Y015
+
+@_typing.final
+class ParagraphStyle(_message.Message):
+    """A paragraph style. In a write, a field that is neither set nor in null_fields keeps the file's value."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    BASE_STYLE_FIELD_NUMBER: _builtins.int
+    FONT_NAME_FIELD_NUMBER: _builtins.int
+    FONT_SIZE_PT_FIELD_NUMBER: _builtins.int
+    FONT_COLOR_FIELD_NUMBER: _builtins.int
+    BOLD_FIELD_NUMBER: _builtins.int
+    ITALIC_FIELD_NUMBER: _builtins.int
+    ALIGNMENT_FIELD_NUMBER: _builtins.int
+    LINE_SPACING_FIELD_NUMBER: _builtins.int
+    SPACE_BEFORE_PT_FIELD_NUMBER: _builtins.int
+    SPACE_AFTER_PT_FIELD_NUMBER: _builtins.int
+    LEFT_INDENT_CM_FIELD_NUMBER: _builtins.int
+    RIGHT_INDENT_CM_FIELD_NUMBER: _builtins.int
+    FIRST_LINE_INDENT_CM_FIELD_NUMBER: _builtins.int
+    NULL_FIELDS_FIELD_NUMBER: _builtins.int
+    LINE_SPACING_EXACT_PT_FIELD_NUMBER: _builtins.int
+    LINE_SPACING_MIN_PT_FIELD_NUMBER: _builtins.int
+    FONT_NAME_EAST_ASIA_FIELD_NUMBER: _builtins.int
+    FONT_NAME_COMPLEX_FIELD_NUMBER: _builtins.int
+    UNDERLINE_FIELD_NUMBER: _builtins.int
+    ALL_CAPS_FIELD_NUMBER: _builtins.int
+    SMALL_CAPS_FIELD_NUMBER: _builtins.int
+    HEADING_LEVEL_FIELD_NUMBER: _builtins.int
+    KEEP_WITH_NEXT_FIELD_NUMBER: _builtins.int
+    KEEP_TOGETHER_FIELD_NUMBER: _builtins.int
+    PAGE_BREAK_BEFORE_FIELD_NUMBER: _builtins.int
+    CONTEXTUAL_SPACING_FIELD_NUMBER: _builtins.int
+    SHADING_FIELD_NUMBER: _builtins.int
+    BORDERS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Required. As Word shows it."""
+    base_style: _builtins.str
+    """Nullable."""
+    font_name: _builtins.str
+    """Nullable."""
+    font_size_pt: _builtins.float
+    """Nullable."""
+    font_color: _builtins.str
+    """Nullable. RRGGBB."""
+    bold: _builtins.bool
+    """Nullable."""
+    italic: _builtins.bool
+    """Nullable."""
+    alignment: Global___BlockAlignment.ValueType
+    """Nullable."""
+    line_spacing: _builtins.float
+    """Nullable. 1 is single."""
+    space_before_pt: _builtins.float
+    """Nullable."""
+    space_after_pt: _builtins.float
+    """Nullable."""
+    left_indent_cm: _builtins.float
+    """Nullable."""
+    right_indent_cm: _builtins.float
+    """Nullable."""
+    first_line_indent_cm: _builtins.float
+    """Nullable. Negative to hang."""
+    line_spacing_exact_pt: _builtins.float
+    """Extra. In place of line_spacing, a fixed line height."""
+    line_spacing_min_pt: _builtins.float
+    """Extra. In place of line_spacing, a least line height."""
+    font_name_east_asia: _builtins.str
+    """Extra. The font for Chinese, Japanese and Korean."""
+    font_name_complex: _builtins.str
+    """Extra. The font for Arabic, Hebrew, Thai and Indic scripts."""
+    underline: _builtins.bool
+    """Extra. Whether it is underlined."""
+    all_caps: _builtins.bool
+    """Extra. Whether it is shown in capitals."""
+    small_caps: _builtins.bool
+    """Extra. Whether it is shown in small capitals."""
+    heading_level: _builtins.int
+    """Extra. 1 to 9, or 0 for body text."""
+    keep_with_next: _builtins.bool
+    """Extra. A paragraph stays on the page of the next."""
+    keep_together: _builtins.bool
+    """Extra. A paragraph is not split over pages."""
+    page_break_before: _builtins.bool
+    """Extra. A paragraph starts a page."""
+    contextual_spacing: _builtins.bool
+    """Extra. No gap is left between paragraphs of this style."""
+    shading: _builtins.str
+    """Extra. The colour behind a paragraph."""
+    @_builtins.property
+    def null_fields(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Extra. Fields that inherit along the incoming base_style chain, and are cleared if that gives them no value."""
+
+    @_builtins.property
+    def borders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Border]:
+        """Extra. Lines around a paragraph."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        base_style: _builtins.str | None = ...,
+        font_name: _builtins.str | None = ...,
+        font_size_pt: _builtins.float | None = ...,
+        font_color: _builtins.str | None = ...,
+        bold: _builtins.bool | None = ...,
+        italic: _builtins.bool | None = ...,
+        alignment: Global___BlockAlignment.ValueType | None = ...,
+        line_spacing: _builtins.float | None = ...,
+        space_before_pt: _builtins.float | None = ...,
+        space_after_pt: _builtins.float | None = ...,
+        left_indent_cm: _builtins.float | None = ...,
+        right_indent_cm: _builtins.float | None = ...,
+        first_line_indent_cm: _builtins.float | None = ...,
+        null_fields: _abc.Iterable[_builtins.str] | None = ...,
+        line_spacing_exact_pt: _builtins.float | None = ...,
+        line_spacing_min_pt: _builtins.float | None = ...,
+        font_name_east_asia: _builtins.str | None = ...,
+        font_name_complex: _builtins.str | None = ...,
+        underline: _builtins.bool | None = ...,
+        all_caps: _builtins.bool | None = ...,
+        small_caps: _builtins.bool | None = ...,
+        heading_level: _builtins.int | None = ...,
+        keep_with_next: _builtins.bool | None = ...,
+        keep_together: _builtins.bool | None = ...,
+        page_break_before: _builtins.bool | None = ...,
+        contextual_spacing: _builtins.bool | None = ...,
+        shading: _builtins.str | None = ...,
+        borders: _abc.Iterable[Global___Border] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_all_caps", b"_all_caps", "_base_style", b"_base_style", "_bold", b"_bold", "_contextual_spacing", b"_contextual_spacing", "_first_line_indent_cm", b"_first_line_indent_cm", "_font_color", b"_font_color", "_font_name", b"_font_name", "_font_name_complex", b"_font_name_complex", "_font_name_east_asia", b"_font_name_east_asia", "_font_size_pt", b"_font_size_pt", "_heading_level", b"_heading_level", "_italic", b"_italic", "_keep_together", b"_keep_together", "_keep_with_next", b"_keep_with_next", "_left_indent_cm", b"_left_indent_cm", "_line_spacing", b"_line_spacing", "_line_spacing_exact_pt", b"_line_spacing_exact_pt", "_line_spacing_min_pt", b"_line_spacing_min_pt", "_page_break_before", b"_page_break_before", "_right_indent_cm", b"_right_indent_cm", "_shading", b"_shading", "_small_caps", b"_small_caps", "_space_after_pt", b"_space_after_pt", "_space_before_pt", b"_space_before_pt", "_underline", b"_underline", "alignment", b"alignment", "all_caps", b"all_caps", "base_style", b"base_style", "bold", b"bold", "contextual_spacing", b"contextual_spacing", "first_line_indent_cm", b"first_line_indent_cm", "font_color", b"font_color", "font_name", b"font_name", "font_name_complex", b"font_name_complex", "font_name_east_asia", b"font_name_east_asia", "font_size_pt", b"font_size_pt", "heading_level", b"heading_level", "italic", b"italic", "keep_together", b"keep_together", "keep_with_next", b"keep_with_next", "left_indent_cm", b"left_indent_cm", "line_spacing", b"line_spacing", "line_spacing_exact_pt", b"line_spacing_exact_pt", "line_spacing_min_pt", b"line_spacing_min_pt", "page_break_before", b"page_break_before", "right_indent_cm", b"right_indent_cm", "shading", b"shading", "small_caps", b"small_caps", "space_after_pt", b"space_after_pt", "space_before_pt", b"space_before_pt", "underline", b"underline"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_all_caps", b"_all_caps", "_base_style", b"_base_style", "_bold", b"_bold", "_contextual_spacing", b"_contextual_spacing", "_first_line_indent_cm", b"_first_line_indent_cm", "_font_color", b"_font_color", "_font_name", b"_font_name", "_font_name_complex", b"_font_name_complex", "_font_name_east_asia", b"_font_name_east_asia", "_font_size_pt", b"_font_size_pt", "_heading_level", b"_heading_level", "_italic", b"_italic", "_keep_together", b"_keep_together", "_keep_with_next", b"_keep_with_next", "_left_indent_cm", b"_left_indent_cm", "_line_spacing", b"_line_spacing", "_line_spacing_exact_pt", b"_line_spacing_exact_pt", "_line_spacing_min_pt", b"_line_spacing_min_pt", "_page_break_before", b"_page_break_before", "_right_indent_cm", b"_right_indent_cm", "_shading", b"_shading", "_small_caps", b"_small_caps", "_space_after_pt", b"_space_after_pt", "_space_before_pt", b"_space_before_pt", "_underline", b"_underline", "alignment", b"alignment", "all_caps", b"all_caps", "base_style", b"base_style", "bold", b"bold", "borders", b"borders", "contextual_spacing", b"contextual_spacing", "first_line_indent_cm", b"first_line_indent_cm", "font_color", b"font_color", "font_name", b"font_name", "font_name_complex", b"font_name_complex", "font_name_east_asia", b"font_name_east_asia", "font_size_pt", b"font_size_pt", "heading_level", b"heading_level", "italic", b"italic", "keep_together", b"keep_together", "keep_with_next", b"keep_with_next", "left_indent_cm", b"left_indent_cm", "line_spacing", b"line_spacing", "line_spacing_exact_pt", b"line_spacing_exact_pt", "line_spacing_min_pt", b"line_spacing_min_pt", "name", b"name", "null_fields", b"null_fields", "page_break_before", b"page_break_before", "right_indent_cm", b"right_indent_cm", "shading", b"shading", "small_caps", b"small_caps", "space_after_pt", b"space_after_pt", "space_before_pt", b"space_before_pt", "underline", b"underline"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__alignment: _TypeAlias = _typing.Literal["alignment"]  # noqa: Y015
+    _WhichOneofArgType__alignment: _TypeAlias = _typing.Literal["_alignment", b"_alignment"]  # noqa: Y015
+    _WhichOneofReturnType__all_caps: _TypeAlias = _typing.Literal["all_caps"]  # noqa: Y015
+    _WhichOneofArgType__all_caps: _TypeAlias = _typing.Literal["_all_caps", b"_all_caps"]  # noqa: Y015
+    _WhichOneofReturnType__base_style: _TypeAlias = _typing.Literal["base_style"]  # noqa: Y015
+    _WhichOneofArgType__base_style: _TypeAlias = _typing.Literal["_base_style", b"_base_style"]  # noqa: Y015
+    _WhichOneofReturnType__bold: _TypeAlias = _typing.Literal["bold"]  # noqa: Y015
+    _WhichOneofArgType__bold: _TypeAlias = _typing.Literal["_bold", b"_bold"]  # noqa: Y015
+    _WhichOneofReturnType__contextual_spacing: _TypeAlias = _typing.Literal["contextual_spacing"]  # noqa: Y015
+    _WhichOneofArgType__contextual_spacing: _TypeAlias = _typing.Literal["_contextual_spacing", b"_contextual_spacing"]  # noqa: Y015
+    _WhichOneofReturnType__first_line_indent_cm: _TypeAlias = _typing.Literal["first_line_indent_cm"]  # noqa: Y015
+    _WhichOneofArgType__first_line_indent_cm: _TypeAlias = _typing.Literal["_first_line_indent_cm", b"_first_line_indent_cm"]  # noqa: Y015
+    _WhichOneofReturnType__font_color: _TypeAlias = _typing.Literal["font_color"]  # noqa: Y015
+    _WhichOneofArgType__font_color: _TypeAlias = _typing.Literal["_font_color", b"_font_color"]  # noqa: Y015
+    _WhichOneofReturnType__font_name: _TypeAlias = _typing.Literal["font_name"]  # noqa: Y015
+    _WhichOneofArgType__font_name: _TypeAlias = _typing.Literal["_font_name", b"_font_name"]  # noqa: Y015
+    _WhichOneofReturnType__font_name_complex: _TypeAlias = _typing.Literal["font_name_complex"]  # noqa: Y015
+    _WhichOneofArgType__font_name_complex: _TypeAlias = _typing.Literal["_font_name_complex", b"_font_name_complex"]  # noqa: Y015
+    _WhichOneofReturnType__font_name_east_asia: _TypeAlias = _typing.Literal["font_name_east_asia"]  # noqa: Y015
+    _WhichOneofArgType__font_name_east_asia: _TypeAlias = _typing.Literal["_font_name_east_asia", b"_font_name_east_asia"]  # noqa: Y015
+    _WhichOneofReturnType__font_size_pt: _TypeAlias = _typing.Literal["font_size_pt"]  # noqa: Y015
+    _WhichOneofArgType__font_size_pt: _TypeAlias = _typing.Literal["_font_size_pt", b"_font_size_pt"]  # noqa: Y015
+    _WhichOneofReturnType__heading_level: _TypeAlias = _typing.Literal["heading_level"]  # noqa: Y015
+    _WhichOneofArgType__heading_level: _TypeAlias = _typing.Literal["_heading_level", b"_heading_level"]  # noqa: Y015
+    _WhichOneofReturnType__italic: _TypeAlias = _typing.Literal["italic"]  # noqa: Y015
+    _WhichOneofArgType__italic: _TypeAlias = _typing.Literal["_italic", b"_italic"]  # noqa: Y015
+    _WhichOneofReturnType__keep_together: _TypeAlias = _typing.Literal["keep_together"]  # noqa: Y015
+    _WhichOneofArgType__keep_together: _TypeAlias = _typing.Literal["_keep_together", b"_keep_together"]  # noqa: Y015
+    _WhichOneofReturnType__keep_with_next: _TypeAlias = _typing.Literal["keep_with_next"]  # noqa: Y015
+    _WhichOneofArgType__keep_with_next: _TypeAlias = _typing.Literal["_keep_with_next", b"_keep_with_next"]  # noqa: Y015
+    _WhichOneofReturnType__left_indent_cm: _TypeAlias = _typing.Literal["left_indent_cm"]  # noqa: Y015
+    _WhichOneofArgType__left_indent_cm: _TypeAlias = _typing.Literal["_left_indent_cm", b"_left_indent_cm"]  # noqa: Y015
+    _WhichOneofReturnType__line_spacing: _TypeAlias = _typing.Literal["line_spacing"]  # noqa: Y015
+    _WhichOneofArgType__line_spacing: _TypeAlias = _typing.Literal["_line_spacing", b"_line_spacing"]  # noqa: Y015
+    _WhichOneofReturnType__line_spacing_exact_pt: _TypeAlias = _typing.Literal["line_spacing_exact_pt"]  # noqa: Y015
+    _WhichOneofArgType__line_spacing_exact_pt: _TypeAlias = _typing.Literal["_line_spacing_exact_pt", b"_line_spacing_exact_pt"]  # noqa: Y015
+    _WhichOneofReturnType__line_spacing_min_pt: _TypeAlias = _typing.Literal["line_spacing_min_pt"]  # noqa: Y015
+    _WhichOneofArgType__line_spacing_min_pt: _TypeAlias = _typing.Literal["_line_spacing_min_pt", b"_line_spacing_min_pt"]  # noqa: Y015
+    _WhichOneofReturnType__page_break_before: _TypeAlias = _typing.Literal["page_break_before"]  # noqa: Y015
+    _WhichOneofArgType__page_break_before: _TypeAlias = _typing.Literal["_page_break_before", b"_page_break_before"]  # noqa: Y015
+    _WhichOneofReturnType__right_indent_cm: _TypeAlias = _typing.Literal["right_indent_cm"]  # noqa: Y015
+    _WhichOneofArgType__right_indent_cm: _TypeAlias = _typing.Literal["_right_indent_cm", b"_right_indent_cm"]  # noqa: Y015
+    _WhichOneofReturnType__shading: _TypeAlias = _typing.Literal["shading"]  # noqa: Y015
+    _WhichOneofArgType__shading: _TypeAlias = _typing.Literal["_shading", b"_shading"]  # noqa: Y015
+    _WhichOneofReturnType__small_caps: _TypeAlias = _typing.Literal["small_caps"]  # noqa: Y015
+    _WhichOneofArgType__small_caps: _TypeAlias = _typing.Literal["_small_caps", b"_small_caps"]  # noqa: Y015
+    _WhichOneofReturnType__space_after_pt: _TypeAlias = _typing.Literal["space_after_pt"]  # noqa: Y015
+    _WhichOneofArgType__space_after_pt: _TypeAlias = _typing.Literal["_space_after_pt", b"_space_after_pt"]  # noqa: Y015
+    _WhichOneofReturnType__space_before_pt: _TypeAlias = _typing.Literal["space_before_pt"]  # noqa: Y015
+    _WhichOneofArgType__space_before_pt: _TypeAlias = _typing.Literal["_space_before_pt", b"_space_before_pt"]  # noqa: Y015
+    _WhichOneofReturnType__underline: _TypeAlias = _typing.Literal["underline"]  # noqa: Y015
+    _WhichOneofArgType__underline: _TypeAlias = _typing.Literal["_underline", b"_underline"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__alignment) -> _WhichOneofReturnType__alignment | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_caps) -> _WhichOneofReturnType__all_caps | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__base_style) -> _WhichOneofReturnType__base_style | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bold) -> _WhichOneofReturnType__bold | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__contextual_spacing) -> _WhichOneofReturnType__contextual_spacing | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_line_indent_cm) -> _WhichOneofReturnType__first_line_indent_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__font_color) -> _WhichOneofReturnType__font_color | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__font_name) -> _WhichOneofReturnType__font_name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__font_name_complex) -> _WhichOneofReturnType__font_name_complex | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__font_name_east_asia) -> _WhichOneofReturnType__font_name_east_asia | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__font_size_pt) -> _WhichOneofReturnType__font_size_pt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__heading_level) -> _WhichOneofReturnType__heading_level | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__italic) -> _WhichOneofReturnType__italic | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__keep_together) -> _WhichOneofReturnType__keep_together | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__keep_with_next) -> _WhichOneofReturnType__keep_with_next | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__left_indent_cm) -> _WhichOneofReturnType__left_indent_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__line_spacing) -> _WhichOneofReturnType__line_spacing | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__line_spacing_exact_pt) -> _WhichOneofReturnType__line_spacing_exact_pt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__line_spacing_min_pt) -> _WhichOneofReturnType__line_spacing_min_pt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__page_break_before) -> _WhichOneofReturnType__page_break_before | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__right_indent_cm) -> _WhichOneofReturnType__right_indent_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__shading) -> _WhichOneofReturnType__shading | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__small_caps) -> _WhichOneofReturnType__small_caps | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__space_after_pt) -> _WhichOneofReturnType__space_after_pt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__space_before_pt) -> _WhichOneofReturnType__space_before_pt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__underline) -> _WhichOneofReturnType__underline | None: ...
+
+Global___ParagraphStyle: _TypeAlias = ParagraphStyle  # noqa: Y015
+
+@_typing.final
+class PageSetup(_message.Message):
+    """The page. In a write, what is not set stays as it is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_WIDTH_CM_FIELD_NUMBER: _builtins.int
+    PAGE_HEIGHT_CM_FIELD_NUMBER: _builtins.int
+    LEFT_MARGIN_CM_FIELD_NUMBER: _builtins.int
+    RIGHT_MARGIN_CM_FIELD_NUMBER: _builtins.int
+    TOP_MARGIN_CM_FIELD_NUMBER: _builtins.int
+    BOTTOM_MARGIN_CM_FIELD_NUMBER: _builtins.int
+    HEADER_MARGIN_CM_FIELD_NUMBER: _builtins.int
+    FOOTER_MARGIN_CM_FIELD_NUMBER: _builtins.int
+    HEADER_FIELD_NUMBER: _builtins.int
+    FOOTER_FIELD_NUMBER: _builtins.int
+    FIRST_HEADER_FIELD_NUMBER: _builtins.int
+    FIRST_FOOTER_FIELD_NUMBER: _builtins.int
+    EVEN_HEADER_FIELD_NUMBER: _builtins.int
+    EVEN_FOOTER_FIELD_NUMBER: _builtins.int
+    page_width_cm: _builtins.float
+    """Each section keeps its orientation."""
+    page_height_cm: _builtins.float
+    """Height."""
+    left_margin_cm: _builtins.float
+    """Left."""
+    right_margin_cm: _builtins.float
+    """Right."""
+    top_margin_cm: _builtins.float
+    """Top."""
+    bottom_margin_cm: _builtins.float
+    """Bottom."""
+    header_margin_cm: _builtins.float
+    """Extra. From the top of the page to the header."""
+    footer_margin_cm: _builtins.float
+    """Extra. From the bottom of the page to the footer."""
+    @_builtins.property
+    def header(self) -> Global___Blocks:
+        """Extra. The header."""
+
+    @_builtins.property
+    def footer(self) -> Global___Blocks:
+        """Extra. The footer."""
+
+    @_builtins.property
+    def first_header(self) -> Global___Blocks:
+        """Extra. The first page's header."""
+
+    @_builtins.property
+    def first_footer(self) -> Global___Blocks:
+        """Extra. The first page's footer."""
+
+    @_builtins.property
+    def even_header(self) -> Global___Blocks:
+        """Extra. Even pages' header."""
+
+    @_builtins.property
+    def even_footer(self) -> Global___Blocks:
+        """Extra. Even pages' footer."""
+
+    def __init__(
+        self,
+        *,
+        page_width_cm: _builtins.float | None = ...,
+        page_height_cm: _builtins.float | None = ...,
+        left_margin_cm: _builtins.float | None = ...,
+        right_margin_cm: _builtins.float | None = ...,
+        top_margin_cm: _builtins.float | None = ...,
+        bottom_margin_cm: _builtins.float | None = ...,
+        header_margin_cm: _builtins.float | None = ...,
+        footer_margin_cm: _builtins.float | None = ...,
+        header: Global___Blocks | None = ...,
+        footer: Global___Blocks | None = ...,
+        first_header: Global___Blocks | None = ...,
+        first_footer: Global___Blocks | None = ...,
+        even_header: Global___Blocks | None = ...,
+        even_footer: Global___Blocks | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bottom_margin_cm", b"_bottom_margin_cm", "_footer_margin_cm", b"_footer_margin_cm", "_header_margin_cm", b"_header_margin_cm", "_left_margin_cm", b"_left_margin_cm", "_page_height_cm", b"_page_height_cm", "_page_width_cm", b"_page_width_cm", "_right_margin_cm", b"_right_margin_cm", "_top_margin_cm", b"_top_margin_cm", "bottom_margin_cm", b"bottom_margin_cm", "even_footer", b"even_footer", "even_header", b"even_header", "first_footer", b"first_footer", "first_header", b"first_header", "footer", b"footer", "footer_margin_cm", b"footer_margin_cm", "header", b"header", "header_margin_cm", b"header_margin_cm", "left_margin_cm", b"left_margin_cm", "page_height_cm", b"page_height_cm", "page_width_cm", b"page_width_cm", "right_margin_cm", b"right_margin_cm", "top_margin_cm", b"top_margin_cm"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bottom_margin_cm", b"_bottom_margin_cm", "_footer_margin_cm", b"_footer_margin_cm", "_header_margin_cm", b"_header_margin_cm", "_left_margin_cm", b"_left_margin_cm", "_page_height_cm", b"_page_height_cm", "_page_width_cm", b"_page_width_cm", "_right_margin_cm", b"_right_margin_cm", "_top_margin_cm", b"_top_margin_cm", "bottom_margin_cm", b"bottom_margin_cm", "even_footer", b"even_footer", "even_header", b"even_header", "first_footer", b"first_footer", "first_header", b"first_header", "footer", b"footer", "footer_margin_cm", b"footer_margin_cm", "header", b"header", "header_margin_cm", b"header_margin_cm", "left_margin_cm", b"left_margin_cm", "page_height_cm", b"page_height_cm", "page_width_cm", b"page_width_cm", "right_margin_cm", b"right_margin_cm", "top_margin_cm", b"top_margin_cm"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__bottom_margin_cm: _TypeAlias = _typing.Literal["bottom_margin_cm"]  # noqa: Y015
+    _WhichOneofArgType__bottom_margin_cm: _TypeAlias = _typing.Literal["_bottom_margin_cm", b"_bottom_margin_cm"]  # noqa: Y015
+    _WhichOneofReturnType__footer_margin_cm: _TypeAlias = _typing.Literal["footer_margin_cm"]  # noqa: Y015
+    _WhichOneofArgType__footer_margin_cm: _TypeAlias = _typing.Literal["_footer_margin_cm", b"_footer_margin_cm"]  # noqa: Y015
+    _WhichOneofReturnType__header_margin_cm: _TypeAlias = _typing.Literal["header_margin_cm"]  # noqa: Y015
+    _WhichOneofArgType__header_margin_cm: _TypeAlias = _typing.Literal["_header_margin_cm", b"_header_margin_cm"]  # noqa: Y015
+    _WhichOneofReturnType__left_margin_cm: _TypeAlias = _typing.Literal["left_margin_cm"]  # noqa: Y015
+    _WhichOneofArgType__left_margin_cm: _TypeAlias = _typing.Literal["_left_margin_cm", b"_left_margin_cm"]  # noqa: Y015
+    _WhichOneofReturnType__page_height_cm: _TypeAlias = _typing.Literal["page_height_cm"]  # noqa: Y015
+    _WhichOneofArgType__page_height_cm: _TypeAlias = _typing.Literal["_page_height_cm", b"_page_height_cm"]  # noqa: Y015
+    _WhichOneofReturnType__page_width_cm: _TypeAlias = _typing.Literal["page_width_cm"]  # noqa: Y015
+    _WhichOneofArgType__page_width_cm: _TypeAlias = _typing.Literal["_page_width_cm", b"_page_width_cm"]  # noqa: Y015
+    _WhichOneofReturnType__right_margin_cm: _TypeAlias = _typing.Literal["right_margin_cm"]  # noqa: Y015
+    _WhichOneofArgType__right_margin_cm: _TypeAlias = _typing.Literal["_right_margin_cm", b"_right_margin_cm"]  # noqa: Y015
+    _WhichOneofReturnType__top_margin_cm: _TypeAlias = _typing.Literal["top_margin_cm"]  # noqa: Y015
+    _WhichOneofArgType__top_margin_cm: _TypeAlias = _typing.Literal["_top_margin_cm", b"_top_margin_cm"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bottom_margin_cm) -> _WhichOneofReturnType__bottom_margin_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__footer_margin_cm) -> _WhichOneofReturnType__footer_margin_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__header_margin_cm) -> _WhichOneofReturnType__header_margin_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__left_margin_cm) -> _WhichOneofReturnType__left_margin_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__page_height_cm) -> _WhichOneofReturnType__page_height_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__page_width_cm) -> _WhichOneofReturnType__page_width_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__right_margin_cm) -> _WhichOneofReturnType__right_margin_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__top_margin_cm) -> _WhichOneofReturnType__top_margin_cm | None: ...
+
+Global___PageSetup: _TypeAlias = PageSetup  # noqa: Y015

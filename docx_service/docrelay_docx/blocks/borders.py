@@ -1,0 +1,83 @@
+"""The lines around paragraphs, tables and cells, and tab stops."""
+
+import re
+from collections.abc import Iterable
+
+from docrelay.v1.docx_blocks_pb2 import Border, TabStop
+from docrelay_docx.blocks import values
+from docrelay_docx.wordml.dialects import USUAL_SIDES
+from docrelay_docx.wordml.elements import Element, W, discard, local_name, new, put
+from docrelay_docx.wordml.measures import measure, twips
+
+OUTER = ("top", "left", "bottom", "right")
+SIDES = {
+    W.pBdr: (*OUTER, "between", "bar"),
+    W.tblBorders: (*OUTER, "insideH", "insideV"),
+    W.tcBorders: (*OUTER, "insideH", "insideV", "tl2br", "tr2bl"),
+}
+LINE_STYLES = re.findall(
+    r"\w+",
+    """single nil thick double dotted dashed dotDash dotDotDash triple thinThickSmallGap thickThinSmallGap
+    thinThickThinSmallGap thinThickMediumGap thickThinMediumGap thinThickThinMediumGap thinThickLargeGap
+    thickThinLargeGap thinThickThinLargeGap wave doubleWave dashSmallGap dashDotStroked threeDEmboss threeDEngrave
+    outset inset""",
+)
+EIGHTHS, THINNEST_PT, THICKEST_PT, WIDEST_GAP_PT = 8, 0.25, 12, 31
+TAB_KINDS = ("left", "center", "right", "decimal", "bar")
+LEADERS = ("dot", "hyphen", "underscore", "heavy", "middleDot")
+
+
+def read(holder: Element) -> list[Border] | None:
+    found = []
+    for line in holder.iterchildren("*"):
+        side, style = USUAL_SIDES.get(local_name(line), local_name(line)), line.get(W.val)
+        if side in SIDES[str(holder.tag)] and style in ("nil", "none"):
+            found.append(Border(side=side, style="nil"))
+        elif side in SIDES[str(holder.tag)]:
+            border = Border(
+                side=side,
+                style=style if style in LINE_STYLES[1:] else "",
+                width_pt=max(THINNEST_PT, min(THICKEST_PT, (measure(line.get(W.sz), EIGHTHS) or 0) / EIGHTHS)),
+                color=values.stored_colour(line.get(W.color)),
+                space_pt=max(0, min(WIDEST_GAP_PT, measure(line.get(W.space), 1) or 0)),
+            )
+            found.append(border)
+    return found or None
+
+
+def write(properties: Element, tag: str, given: Iterable[Border] | None) -> None:
+    lines = {}
+    for position, border in enumerate(given or ()):
+        with values.at(f".borders[{position}]"):
+            lines[values.one_of(border.side, SIDES[tag], "side")] = _line(border)
+    discard(properties, tag)
+    if lines:
+        put(properties, new(tag, *(lines[side] for side in SIDES[tag] if side in lines)))
+
+
+def _line(border: Border) -> Element:
+    if (style := values.one_of(border.style or "single", LINE_STYLES, "style")) == "nil":
+        return new(getattr(W, border.side), val=style)
+    width = border.width_pt if border.HasField("width_pt") else 0.5
+    return new(
+        getattr(W, border.side),
+        val=style,
+        sz=round(values.in_range(width, THINNEST_PT, THICKEST_PT, "width_pt") * EIGHTHS),
+        space=values.in_range(border.space_pt, 0, WIDEST_GAP_PT, "space_pt"),
+        color=values.colour(border.color, "color") if border.HasField("color") else "auto",
+    )
+
+
+def read_tab(stop: Element) -> TabStop:
+    kind, leader = USUAL_SIDES.get(stop.get(W.val, ""), stop.get(W.val)), stop.get(W.leader)
+    return TabStop(
+        position_cm=values.to_cm(twips(stop, "pos") or 0),
+        alignment=kind if kind in TAB_KINDS[1:] else "",
+        leader=leader if leader in LEADERS else "",
+    )
+
+
+def new_tab(stop: TabStop) -> Element:
+    leader = {"leader": values.one_of(stop.leader, LEADERS, "leader")} if stop.leader else {}
+    kind = values.one_of(stop.alignment or "left", TAB_KINDS, "alignment")
+    return new(W.tab, val=kind, **leader, pos=values.to_twips(stop.position_cm, "position_cm"))

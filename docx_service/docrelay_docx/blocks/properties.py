@@ -1,0 +1,341 @@
+"""Each formatting key of blocks and styles, with how it is read from and written to WordprocessingML.
+
+A message has whichever of these keys it has fields for. Writing None removes the property.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from docrelay.errors import invalid
+from docrelay.v1 import docx_blocks_pb2 as pb
+from docrelay_docx.blocks import borders, values
+from docrelay_docx.blocks.losses import Loss, Losses
+from docrelay_docx.wordml.document import Document
+from docrelay_docx.wordml.elements import (
+    Element,
+    W,
+    child,
+    discard,
+    ensure,
+    local_name,
+    new,
+    number,
+    put,
+    switch,
+    value,
+)
+from docrelay_docx.wordml.measures import TWIPS_PER_POINT, measure, twips
+from docrelay_docx.wordml.runs import writable
+
+ThemeFonts = Mapping[str, str]
+SINGLE_LINE, MOST_POINTS, LONGEST_FONT_NAME = 240, 1584, 31
+ALIGNMENTS = {
+    pb.BLOCK_ALIGNMENT_LEFT: ("left", "start"),
+    pb.BLOCK_ALIGNMENT_CENTER: ("center",),
+    pb.BLOCK_ALIGNMENT_RIGHT: ("right", "end"),
+    pb.BLOCK_ALIGNMENT_JUSTIFY: ("both", "lowKashida", "mediumKashida", "highKashida"),
+    pb.BLOCK_ALIGNMENT_DISTRIBUTE: ("distribute", "thaiDistribute"),
+}
+HIGHLIGHTS = re.findall(
+    r"\w+",
+    "yellow green cyan magenta blue red black white darkBlue darkCyan darkGreen darkMagenta darkRed darkYellow "
+    "darkGray lightGray none",
+)
+LINE_RULES = {"line_spacing": "auto", "line_spacing_exact_pt": "exact", "line_spacing_min_pt": "atLeast"}
+# Properties that a reader never sees, or that are carried in another way.
+UNSEEN = W.all(
+    """pStyle rStyle tblStyle numPr sectPr rPr tabs lang noProof webHidden kern snapToGrid widowControl cnfStyle divId
+    autoSpaceDE autoSpaceDN adjustRightInd suppressAutoHyphens suppressLineNumbers kinsoku wordWrap overflowPunct
+    topLinePunct textAlignment bCs iCs szCs cs oMath ins del moveFrom moveTo pPrChange rPrChange tblPrChange tcPrChange
+    trPrChange cellIns cellDel tblW tcW tblLook tblLayout tblOverlap gridSpan vMerge hMerge hideMark noWrap tblHeader
+    gridBefore gridAfter wBefore wAfter cantSplit jc mirrorIndents suppressOverlap"""
+)
+PLAIN_NAMES = {
+    "framePr": "frames and drop caps",
+    "tblpPr": "floating tables' positions",
+    "trHeight": "row heights",
+    "tblCellMar": "cell margins",
+    "tcMar": "cell margins",
+    "tblCellSpacing": "gaps between cells",
+    "textDirection": "text direction",
+    "spacing": "letter spacing",
+    "position": "raised or lowered text",
+    "w": "character scaling",
+    "bdr": "borders around text",
+    "dstrike": "double strikethrough",
+    "tblCaption": "tables' alt text",
+    "tblDescription": "tables' alt text",
+    "u": "kinds of underline",
+}
+
+
+class Property(NamedTuple):
+    tag: str
+    read: Callable[[Element, ThemeFonts], Any]  # from the element of that tag
+    write: Callable[[Element, Any, str], None]  # to the w:rPr or the like; the last argument names the key, for errors
+
+
+def _simple(tag: str, read: Callable[[str], Any], spell: Callable[[Any, str], object], *twins: str) -> Property:
+    """A property that is one w:val. `twins` are its counterparts for complex scripts."""
+
+    def write(holder: Element, given: Any, name: str) -> None:
+        for each in (tag, *twins):
+            discard(holder, each)
+            if given is not None:
+                spelling = spell(given, name)
+                put(holder, new(each) if spelling is None else new(each, val=spelling))
+
+    return Property(tag, lambda element, _: read(element.get(W.val, "")), write)
+
+
+def _switch(tag: str, *twins: str) -> Property:
+    return _simple(tag, str, lambda on, _: None if on else 0, *twins)._replace(read=lambda element, _: switch(element))
+
+
+def _word(tag: str, allowed: list[str]) -> Property:
+    return _simple(tag, lambda word: word if word in allowed else None, lambda w, name: values.one_of(w, allowed, name))
+
+
+def _set_attributes(holder: Element, tag: str, replaced: Iterable[str], **attributes: object) -> None:
+    element = ensure(holder, tag)
+    for name in replaced:
+        element.attrib.pop(getattr(W, name), None)
+    for name, setting in attributes.items():
+        element.set(getattr(W, name), str(setting))
+    if not element.attrib:
+        holder.remove(element)
+
+
+def _font(*scripts: str) -> Property:
+    themed = {script: "cstheme" if script == "cs" else f"{script}Theme" for script in scripts}
+
+    def read(element: Element, theme: ThemeFonts) -> str | None:
+        names = (theme.get(element.get(getattr(W, themed[s]), "")) or element.get(getattr(W, s)) for s in scripts)
+        return next((name[:LONGEST_FONT_NAME] for name in names if name and name.strip()), None)
+
+    def write(holder: Element, font: str | None, name: str) -> None:
+        if font is not None and not (font.strip() and len(writable(font, name)) <= LONGEST_FONT_NAME):
+            raise invalid(f"{name} must be a font's name of 1 to {LONGEST_FONT_NAME} characters, or null.")
+        _set_attributes(holder, W.rFonts, [*themed, *themed.values()], **dict.fromkeys(scripts if font else (), font))
+
+    return Property(W.rFonts, read, write)
+
+
+def _script(kind: str) -> Property:
+    def write(holder: Element, on: bool | None, _: str) -> None:
+        if on or (on is not None and child(holder, W.vertAlign) is None):
+            put(holder, new(W.vertAlign, val=kind if on else "baseline"))
+
+    return Property(W.vertAlign, lambda element, _: element.get(W.val) == kind or None, write)
+
+
+def _gap(side: str) -> Property:
+    def read(element: Element, _: ThemeFonts) -> float | None:
+        return None if (gap := twips(element, side)) is None else max(0, min(MOST_POINTS, gap / TWIPS_PER_POINT))
+
+    def write(holder: Element, points: float | None, name: str) -> None:
+        sizes = {} if points is None else {side: round(values.in_range(points, 0, MOST_POINTS, name) * TWIPS_PER_POINT)}
+        _set_attributes(holder, W.spacing, (side, f"{side}Lines", f"{side}Autospacing"), **sizes)
+
+    return Property(W.spacing, read, write)
+
+
+def _line(rule: str) -> Property:
+    unit, most = (SINGLE_LINE, MOST_POINTS / 12) if rule == "auto" else (TWIPS_PER_POINT, MOST_POINTS)
+
+    def read(element: Element, _: ThemeFonts) -> float | None:
+        height = twips(element, "line") if element.get(W.lineRule, "auto") == rule else None
+        return max(0.06, min(most, round(height / unit, 3))) if height and height > 0 else None
+
+    def write(holder: Element, height: float | None, name: str) -> None:
+        if height is not None:
+            line = round(values.in_range(height, 0.06, most, name) * unit)
+            _set_attributes(holder, W.spacing, (), line=line, lineRule=rule)
+        elif (old := child(holder, W.spacing)) is not None and rule in ("auto", old.get(W.lineRule)):
+            _set_attributes(holder, W.spacing, ("line", "lineRule"))
+
+    return Property(W.spacing, read, write)
+
+
+def _indent(*sides: str) -> Property:
+    def write(holder: Element, cm: float | None, name: str) -> None:
+        sizes = {} if cm is None else {sides[0]: values.to_twips(cm, name)}
+        _set_attributes(holder, W.ind, [*sides, *(f"{side}Chars" for side in sides)], **sizes)
+
+    return Property(W.ind, lambda item, _: None if (size := twips(item, *sides)) is None else values.to_cm(size), write)
+
+
+def _read_first_line(element: Element, _: ThemeFonts) -> float | None:
+    hanging, first = twips(element, "hanging"), twips(element, "firstLine")
+    return None if hanging is None and first is None else values.to_cm(-hanging if hanging else first or 0)
+
+
+def _write_first_line(holder: Element, cm: float | None, name: str) -> None:
+    sizes = {} if cm is None else {"hanging" if cm < 0 else "firstLine": abs(values.to_twips(cm, name))}
+    _set_attributes(holder, W.ind, ("hanging", "firstLine", "hangingChars", "firstLineChars"), **sizes)
+
+
+def _read_size(text: str) -> float | None:
+    return max(1, min(1638, half_points / 2)) if (half_points := measure(text, per_point=2)) else None
+
+
+def _write_shading(holder: Element, fill: str | None, name: str) -> None:
+    discard(holder, W.shd)
+    if fill is not None:
+        put(holder, new(W.shd, val="clear", color="auto", fill=values.colour(fill, name)))
+
+
+def _read_level(element: Element, _: ThemeFonts) -> int | None:
+    return None if (outline := number(element)) is None else outline + 1 if 0 <= outline < 9 else 0
+
+
+def _write_table_indent(holder: Element, cm: float | None, name: str) -> None:
+    put(holder, new(W.tblInd, w=values.to_twips(cm or 0, name), type="dxa"))
+
+
+def _alignment(*allowed: int) -> Property:
+    spellings = {key: words for key, words in ALIGNMENTS.items() if key in allowed}
+
+    def spell(given: Any, name: str) -> str:
+        if given not in spellings:
+            raise invalid(f"{name} must be left, center or right here.")
+        return spellings[given][0]
+
+    return _simple(W.jc, lambda word: next((key for key, words in spellings.items() if word in words), None), spell)
+
+
+def _borders(tag: str) -> Property:
+    return Property(
+        tag, lambda element, _: borders.read(element), lambda holder, given, _: borders.write(holder, tag, given)
+    )
+
+
+SHADING = Property(
+    W.shd, lambda item, _: values.stored_colour(item.get(W.color if value(item) == "solid" else W.fill)), _write_shading
+)
+RUN = {
+    "font_name": _font("ascii", "hAnsi"),
+    "font_name_east_asia": _font("eastAsia"),
+    "font_name_complex": _font("cs"),
+    "font_size_pt": _simple(W.sz, _read_size, lambda pt, name: round(2 * values.in_range(pt, 1, 1638, name)), W.szCs),
+    "font_color": _simple(W.color, values.stored_colour, values.colour),
+    "bold": _switch(W.b, W.bCs),
+    "italic": _switch(W.i, W.iCs),
+    "underline": _simple(W.u, lambda kind: kind != "none" if kind else None, lambda on, _: "single" if on else "none"),
+    "strike": _switch(W.strike),
+    "all_caps": _switch(W.caps),
+    "small_caps": _switch(W.smallCaps),
+    "hidden": _switch(W.vanish),
+    "superscript": _script("superscript"),
+    "subscript": _script("subscript"),
+    "highlight": _word(W.highlight, HIGHLIGHTS),
+    "shading": SHADING,
+    "right_to_left": _switch(W.rtl),
+}
+PARAGRAPH = {
+    "alignment": _alignment(*ALIGNMENTS),
+    **{name: _line(rule) for name, rule in LINE_RULES.items()},
+    "space_before_pt": _gap("before"),
+    "space_after_pt": _gap("after"),
+    "left_indent_cm": _indent("left", "start"),
+    "right_indent_cm": _indent("right", "end"),
+    "first_line_indent_cm": Property(W.ind, _read_first_line, _write_first_line),
+    "heading_level": _simple(W.outlineLvl, str, lambda n, name: (values.in_range(n, 0, 9, name) - 1) % 10)._replace(
+        read=_read_level
+    ),
+    "keep_with_next": _switch(W.keepNext),
+    "keep_together": _switch(W.keepLines),
+    "page_break_before": _switch(W.pageBreakBefore),
+    "contextual_spacing": _switch(W.contextualSpacing),
+    "right_to_left": _switch(W.bidi),
+    "shading": SHADING,
+    "borders": _borders(W.pBdr),
+}
+TABLE = {
+    "alignment": _alignment(pb.BLOCK_ALIGNMENT_LEFT, pb.BLOCK_ALIGNMENT_CENTER, pb.BLOCK_ALIGNMENT_RIGHT),
+    "left_indent_cm": Property(
+        W.tblInd, lambda item, _: values.to_cm(twips(item, "w") or 0) or None, _write_table_indent
+    ),
+    "right_to_left": _switch(W.bidiVisual),
+    "shading": SHADING,
+    "borders": _borders(W.tblBorders),
+}
+CELL = {
+    "shading": SHADING,
+    "borders": _borders(W.tcBorders),
+    "vertical_alignment": _word(W.vAlign, ["top", "center", "bottom"]),
+}
+BY_HOLDER = {W.rPr: RUN, W.pPr: PARAGRAPH, W.tblPr: TABLE, W.tcPr: CELL, W.trPr: {}}
+
+
+@cache
+def keys_of(descriptor: Any, holder: str) -> dict[str, Property]:
+    """The keys of a message that are stored in a w:rPr, a w:pPr, a w:tblPr or a w:tcPr."""
+    keys = {name: item for name, item in BY_HOLDER[holder].items() if name in descriptor.fields_by_name}
+    if holder == W.rPr and descriptor is pb.ParagraphStyle.DESCRIPTOR:
+        del keys["shading"]  # the paragraph's
+    return keys
+
+
+@cache
+def _by_tag(descriptor: Any, holder: str) -> dict[object, list[tuple[str, Property]]]:
+    found: dict[object, list[tuple[str, Property]]] = {}
+    for name, item in keys_of(descriptor, holder).items():
+        found.setdefault(item.tag, []).append((name, item))
+    return found
+
+
+def read(holder: Element | None, descriptor: Any, theme: ThemeFonts, losses: Losses | None = None) -> dict[str, Any]:
+    """The values that a w:rPr or the like sets, for a kind of message. What it has no key for goes to `losses`."""
+    found: dict[str, Any] = {}
+    if holder is None:
+        return found
+    known = _by_tag(descriptor, str(holder.tag))
+    for element in holder.iterchildren("*"):
+        for name, item in known.get(element.tag, ()):
+            if (given := item.read(element, theme)) is not None:
+                found[name] = given
+        if losses is not None and (element.tag == W.u or element.tag not in known) and _is_seen(element):
+            losses.add((Loss.FORMATTING_NOT_CARRIED, PLAIN_NAMES.get(name := local_name(element), f"w:{name}")))
+    return found
+
+
+def _is_seen(element: Element) -> bool:
+    if element.tag in UNSEEN or local_name(element) in ("ligatures", "cntxtAlts", "numForm", "numSpacing"):
+        return False
+    neutral = ("single", "none", None) if element.tag == W.u else ("0", "false", "off", "none", "100", "lrTb")
+    return element.get(W.val) not in neutral
+
+
+def given(message: Any) -> dict[str, Any]:
+    """The fields that are set."""
+    return {field.name: list(content) if field.is_repeated else content for field, content in message.ListFields()}
+
+
+def write(owner: Element, holder: str, descriptor: Any, settings: Mapping[str, Any]) -> None:
+    """Writes those of the settings that belong in the owner's `holder`, such as a w:p's w:pPr."""
+    keys = keys_of(descriptor, holder)
+    if names := [name for name in keys if name in settings]:
+        if sum(settings.get(name) is not None for name in LINE_RULES) > 1:
+            raise invalid(f"Give only one of {', '.join(LINE_RULES)}.")
+        if settings.get("superscript") and settings.get("subscript"):
+            raise invalid("superscript and subscript cannot both be true.")
+        element = ensure(owner, holder) if owner.tag != holder else owner
+        for name in names:
+            keys[name].write(element, settings[name], name)
+        if not len(element) and element is not owner:
+            owner.remove(element)
+
+
+def theme_fonts(document: Document) -> dict[str, str]:
+    """The font that each of w:asciiTheme's values stands for."""
+    fonts = {}
+    for name, family in product(document.package.related(document.main.name, "theme"), ("major", "minor")):
+        for tag, scripts in (("latin", ("Ascii", "HAnsi")), ("ea", ("EastAsia",)), ("cs", ("Bidi",))):
+            font = document.package.xml(name).root.find(f".//{{*}}{family}Font/{{*}}{tag}")
+            if font is not None and font.get("typeface"):
+                fonts |= {family + script: font.get("typeface", "") for script in scripts}
+    return fonts
