@@ -1,5 +1,6 @@
 """Reads a file's body as blocks, and replaces it with blocks."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from docrelay.v1 import docx_blocks_pb2 as pb
@@ -46,7 +47,7 @@ def read(source: Source) -> Body:
     document = Document(Package(source.content, editable=False))
     file, every = FileReader(document), sections.sections(document)
     body, story = Body([], [], _overall_losses(document, every)), StoryReader(file, document.main)
-    following = dict(zip(every, every[1:], strict=False))
+    following = dict(pairwise(every))
     starting = every[0] if sections.is_landscape(every[0]) or sections.column_count(every[0]) > 1 else None
     blocks: list[pb.Block] = []
     # Bodies after the first are not valid, but Word shows them.
