@@ -8,7 +8,7 @@ from docrelay_docx import creating
 from docrelay_docx.blocks import values
 from docrelay_docx.blocks.losses import Loss, Losses, summary
 from docrelay_docx.blocks.reading import FileReader, StoryReader
-from docrelay_docx.blocks.writing import FileWriter, StoryWriter, append
+from docrelay_docx.blocks.writing import Destination, FileWriter, StoryWriter, append
 from docrelay_docx.editing.comment_parts import remove_comments
 from docrelay_docx.editing.protection import protection_warnings
 from docrelay_docx.package.parts import Package
@@ -55,7 +55,7 @@ def read(source: Source) -> Body:
         file.note_losses(element)
         if block and starting is not None:
             if block.HasField("table"):  # only a paragraph can start a section
-                blocks.append(pb.Block(paragraph={}))
+                blocks.append(pb.Block(paragraph=pb.ParagraphBlock()))
                 body.losses.append(set())
             (blocks[-1] if block.HasField("table") else block).paragraph.new_section.CopyFrom(_start(starting))
             starting = None
@@ -95,7 +95,7 @@ def _start(section: Element) -> pb.SectionStart:
 
 
 def write(source: Source | None, request: pb.WriteContentsRequest) -> pb.WriteContentsResponse:
-    document = Document(Package(source.content)) if source else creating.blank_document()
+    document = Destination(Package(source.content) if source else creating.blank_document().package)
     file, warnings = FileWriter(document, request.sources), protection_warnings(document)
     old_links = _links_in_use(document)
     section = _clear(document, file.losses)
@@ -159,8 +159,10 @@ def _clear(document: Document, losses: Losses) -> Element:
     }
     notes = [part.root for kind in ("footnotes", "endnotes") if (part := document.part(kind))]
     comments = {mark.get(W.id, "") for story in (root, *notes) for mark in story.iter(W.commentReference)}
-    for body in list(root.iterchildren(W.body)):
-        del body[:]
+    # From the inside out: the time that lxml takes to remove an element grows with the square of its size.
+    for tag in (W.p, W.tr, W.sdtContent, W.body):
+        for holder in reversed(list(root.iter(tag))):
+            del holder[:]
     for note in [note for story in notes for note in story.iterchildren("*")]:
         if note.get(W.type) not in SEPARATOR_NOTES:
             detach(note)

@@ -30,7 +30,7 @@ LEADERS = ("dot", "hyphen", "underscore", "heavy", "middleDot")
 def read(holder: Element) -> list[Border] | None:
     found = []
     for line in holder.iterchildren("*"):
-        side, style = USUAL_SIDES.get(local_name(line), local_name(line)), line.get(W.val)
+        side, style = USUAL_SIDES.get(local_name(line), local_name(line)), line.get(W.val, "")
         if side in SIDES[str(holder.tag)] and style in ("nil", "none"):
             found.append(Border(side=side, style="nil"))
         elif side in SIDES[str(holder.tag)]:

@@ -66,8 +66,9 @@ class ListReader:
         return item
 
     def _level(self, level: Element, depth: int, losses: Losses) -> ListItem:
-        name = next((found for item in level.iter(W.numFmt) if (found := item.get(W.val)) in FORMATS), "decimal")
-        item = ListItem(level=depth + 1, format=name, text=value(level, W.lvlText) or "", legal=switch(level, W.isLgl))
+        name = next((found for item in level.iter(W.numFmt) if (found := item.get(W.val, "")) in FORMATS), "decimal")
+        is_legal = bool(switch(level, W.isLgl))
+        item = ListItem(level=depth + 1, format=name, text=value(level, W.lvlText) or "", legal=is_legal)
         for holder in level.iterchildren(W.pPr, W.rPr):
             item.MergeFrom(ListItem(**properties.read(holder, ListItem.DESCRIPTOR, self._theme)))
         if name == "bullet":

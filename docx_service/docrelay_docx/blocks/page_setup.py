@@ -4,7 +4,7 @@ import posixpath
 
 from docrelay.errors import invalid
 from docrelay.v1.docx_blocks_pb2 import PageSetup
-from docrelay_docx.blocks import values
+from docrelay_docx.blocks import properties, values
 from docrelay_docx.blocks.losses import Loss
 from docrelay_docx.blocks.reading import FileReader
 from docrelay_docx.blocks.writing import FileWriter
@@ -54,12 +54,13 @@ def read(file: FileReader) -> PageSetup:
 def write(file: FileWriter, setup: PageSetup) -> None:
     document = file.document
     old_widths, every = fitting.column_widths(document), sections.sections(document)
-    sides = [values.to_twips(getattr(setup, n), n, SMALLEST_PAGE_CM) if setup.HasField(n) else None for n in SIDES]
+    given = properties.given(setup)
+    sides = [values.to_twips(given[name], name, SMALLEST_PAGE_CM) if name in given else None for name in SIDES]
     margins = {
         # A top or bottom margin below zero is Word's way to say that the header may not push the text down.
-        side: values.to_twips(getattr(setup, name), name, -values.LONGEST_CM if side in ("top", "bottom") else 0)
+        side: values.to_twips(given[name], name, -values.LONGEST_CM if side in ("top", "bottom") else 0)
         for name, side in MARGINS.items()
-        if setup.HasField(name)
+        if name in given
     }
     main_size = sections.page_size(sections.main_section(document))
     # Sizes are given to a tenth of a millimetre, which must not turn A4 into a custom size.
@@ -77,7 +78,7 @@ def write(file: FileWriter, setup: PageSetup) -> None:
         file.losses.add((Loss.ORIENTATION_KEPT, ""))
     if fitting.refit(document, old_widths):
         file.losses.add((Loss.RESIZED_TO_FIT, "tables or pictures"))
-    if names := [name for name in SLOTS if setup.HasField(name)]:  # type: ignore[arg-type]
+    if names := [name for name in SLOTS if name in given]:
         _write_running_parts(file, setup, names)
 
 
@@ -90,7 +91,7 @@ def _require_room(section: Element) -> None:
 
 def _write_running_parts(file: FileWriter, setup: PageSetup, names: list[str]) -> None:
     document, package = file.document, file.document.package
-    every, width = sections.sections(document), sections.text_width(sections.main_section(document))
+    width = sections.text_width(sections.main_section(document))
     shown = sections.running_parts(document)
     for name in names:
         kind = name.rpartition("_")[2]
@@ -103,8 +104,7 @@ def _write_running_parts(file: FileWriter, setup: PageSetup, names: list[str]) -
             part.root.extend(file.story(getattr(setup, name), part, max(1, width)))
         if package.is_strict:
             dialects.to_strict_values(part.root)
-        for section in every:
-            sections.show(document, section, SLOTS[name], part.name)
+        sections.show_everywhere(document, SLOTS[name], part.name)
     sections.drop_unused_running_parts(document)
     if any(name.startswith("first_") for name in names):
         sections.set_title_page(document, True)

@@ -68,6 +68,11 @@ PLAIN_NAMES = {
     "dstrike": "double strikethrough",
     "tblCaption": "tables' alt text",
     "tblDescription": "tables' alt text",
+    "vanish": "hidden text",
+    "bidi": "right-to-left paragraphs",
+    "vertAlign": "raised or lowered text",
+    "shd": "shading",
+    **dict.fromkeys(("textFill", "textOutline", "shadow", "reflection", "glow", "emboss", "imprint"), "text effects"),
     "u": "kinds of underline",
 }
 
@@ -332,7 +337,7 @@ def write(owner: Element, holder: str, descriptor: Any, settings: Mapping[str, A
 
 def theme_fonts(document: Document) -> dict[str, str]:
     """The font that each of w:asciiTheme's values stands for."""
-    fonts = {}
+    fonts: dict[str, str] = {}
     for name, family in product(document.package.related(document.main.name, "theme"), ("major", "minor")):
         for tag, scripts in (("latin", ("Ascii", "HAnsi")), ("ea", ("EastAsia",)), ("cs", ("Bidi",))):
             font = document.package.xml(name).root.find(f".//{{*}}{family}Font/{{*}}{tag}")

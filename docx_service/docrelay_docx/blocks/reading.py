@@ -11,7 +11,7 @@ from docrelay_docx.blocks.losses import Loss, Losses
 from docrelay_docx.blocks.objects import References
 from docrelay_docx.blocks.run_reading import RunReader
 from docrelay_docx.package.xml_part import XmlPart
-from docrelay_docx.wordml import sections, tab_stops
+from docrelay_docx.wordml import builtin_styles, sections, tab_stops
 from docrelay_docx.wordml.content import REMOVED, Content, shown_branch
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import MC, Element, W, child, new, number, switch, value
@@ -107,7 +107,8 @@ class StoryReader:
 
     def _paragraph(self, paragraph: Element, depth: int) -> pb.Block | None:
         file, own, styles = self.file, child(paragraph, W.pPr), self.file.document.styles
-        block = pb.Block(paragraph=properties.read(own, pb.ParagraphBlock.DESCRIPTOR, file.theme, file.losses))
+        look = properties.read(own, pb.ParagraphBlock.DESCRIPTOR, file.theme, file.losses)
+        block = pb.Block(paragraph=pb.ParagraphBlock(**look))
         found, style_id = block.paragraph, value(own, W.pStyle) or styles.default_id
         self._runs.read(paragraph, found, style_id, depth)
         mark = child(own, W.rPr)
@@ -124,6 +125,8 @@ class StoryReader:
                 found.right_to_left = True
         if item := file.lists.item(paragraph, style_id, file.losses):
             found.list.CopyFrom(item)
+        elif name_key(found.style.name).startswith(tuple(builtin_styles.LIST_STYLES)):
+            found.unnumbered = True  # our definition of the style, which a new file gets, has a list
         elif number(own, W.numPr, W.numId) is not None:
             found.unnumbered = file.lists.is_numbered(style_id)
         if any("\t" in run.text for run in found.runs):

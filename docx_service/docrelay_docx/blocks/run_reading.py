@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from docrelay.v1.docx_blocks_pb2 import BlockRun, ParagraphBlock
@@ -128,10 +129,11 @@ class RunReader:
 
     def _format(self, own: Element | None) -> dict[str, Any]:
         """A character style of the file's own making would arrive empty, so its formatting is given on the run."""
-        file, styles, look = self._file, self._file.document.styles, {"hidden": True} if self._hidden else {}
+        file, styles = self._file, self._file.document.styles
+        look: dict[str, Any] = {"hidden": True} if self._hidden else {}
         if (style := styles.by_id.get(value(own, W.rStyle) or "")) is not None:
             name = shown_name(style)
-            if name_key(name) not in map(name_key, map(shown_name, builtin_styles.of_type("character"))):
+            if name_key(name) not in _builtin_names():
                 for ancestor in reversed(list(styles.chain(style.get(W.styleId)))):
                     look |= properties.read(child(ancestor, W.rPr), BlockRun.DESCRIPTOR, file.theme, file.losses)
             look = {**look, "character_style": name}
@@ -181,7 +183,7 @@ class RunReader:
     def _drawing(self, drawing: Element, look: dict[str, Any]) -> None:
         described = self._file.references.describe(drawing, self._part)
         described.texts.extend(self._file.story(box, self._part, self._depth + 1) for box in objects.boxes(drawing))
-        kept = {name: look[name] for name in ("link", "hidden") if name in look}
+        kept = {name: item for name, item in look.items() if name in ("link", "hidden")}
         self._add(kept, **{"text_box" if described.texts else "picture": described})
 
     def _field_mark(self, mark: Element, look: dict[str, Any]) -> None:
@@ -225,6 +227,11 @@ class RunReader:
             last.bookmarks.extend(name for name in start.bookmarks if name not in last.bookmarks)
             del self._runs[-2]
         last.field, last.field_start, self._last_format = code, "", None
+
+
+@cache
+def _builtin_names() -> set[str]:
+    return {name_key(shown_name(style)) for style in builtin_styles.of_type("character")}
 
 
 def _form_value(form: Element | None) -> str:

@@ -116,12 +116,16 @@ class RunWriter:
         return elements
 
     def _format(self, run: BlockRun) -> Element:
-        look = new(W.rPr)
-        properties.write(look, W.rPr, run.DESCRIPTOR, with_east_asian_font(properties.given(run)))
+        """Shared among runs, so copy it."""
+        settings = {field.name: item for field, item in run.ListFields() if field.name in properties.RUN}
         shows_as_link = run.link[:1] not in "#" and run.text and not run.HasField("underline")
-        if name := run.character_style or ("Hyperlink" if shows_as_link else ""):
-            put(look, new(W.rStyle, val=self._file.catalogue.ensure(name, "character")))
-        return look
+        style = run.character_style or ("Hyperlink" if shows_as_link else "")
+        if (key := (style, *settings.items())) not in self._file.run_formats:
+            properties.write(look := new(W.rPr), W.rPr, run.DESCRIPTOR, with_east_asian_font(settings))
+            if style:
+                put(look, new(W.rStyle, val=self._file.catalogue.ensure(style, "character")))
+            self._file.run_formats[key] = look
+        return self._file.run_formats[key]
 
     def _note(self, run: BlockRun, kind: notes.NoteKind, width: int) -> Element:
         if not self._is_body:

@@ -1,6 +1,6 @@
 """Tables as blocks, with their merged cells and the tables in them."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from docrelay.errors import invalid
 from docrelay.v1 import docx_blocks_pb2 as pb
@@ -26,7 +26,8 @@ def read(table: Element, story: "StoryReader", depth: int) -> pb.Block | None:
     file, own = story.file, child(table, W.tblPr)
     styles = list(file.document.styles.chain(value(own, W.tblStyle)))
     name = shown_name(styles[0]) if styles else PLAIN_TABLE
-    look, lines = {}, {}
+    look: dict[str, Any] = {}
+    lines: dict[str, pb.Border] = {}
     # The style may arrive as a bare name, so its lines are given on the table.
     for holder in [*(child(style, W.tblPr) for style in reversed(styles) if name != RULED_TABLE), own]:
         look |= properties.read(holder, pb.TableBlock.DESCRIPTOR, file.theme, file.losses if holder is own else None)
@@ -137,12 +138,12 @@ def _check(table: pb.TableBlock) -> None:
 
 
 def _cell(cell: pb.BlockCell, story: "StoryWriter", width: int, continues: bool) -> Element:
-    element = new(W.tc, own := new(W.tcPr, new(W.tcW, w=width, type="dxa")))
+    element = new(W.tc, own := story.file.formatted(W.tcPr, cell))
+    own.insert(0, new(W.tcW, w=width, type="dxa"))
     if _span(cell) > 1:
         place(own, new(W.gridSpan, val=_span(cell)))
     if cell.merged_with_above or continues:
         place(own, new(W.vMerge) if cell.merged_with_above else new(W.vMerge, val="restart"))
-    properties.write(own, W.tcPr, cell.DESCRIPTOR, properties.given(cell))
     count = len(cell.paragraphs)
     steps = [(position, 1, f".paragraphs[{position}]", block) for position, block in enumerate(cell.paragraphs)]
     for position, block in enumerate(cell.tables):

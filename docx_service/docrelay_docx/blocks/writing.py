@@ -1,8 +1,9 @@
 """Writes blocks as a story's paragraphs and tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 from docrelay.errors import invalid
 from docrelay.v1 import docx_blocks_pb2 as pb
@@ -12,10 +13,23 @@ from docrelay_docx.blocks.lists import ListWriter
 from docrelay_docx.blocks.losses import Losses
 from docrelay_docx.blocks.objects import Copier
 from docrelay_docx.blocks.run_writing import RunWriter
+from docrelay_docx.package.parts import Package
 from docrelay_docx.package.xml_part import XmlPart
 from docrelay_docx.wordml import tab_stops
 from docrelay_docx.wordml.document import Document
-from docrelay_docx.wordml.elements import Element, W, ensure, new, put
+from docrelay_docx.wordml.elements import Element, W, duplicate, new, put
+
+
+class Destination(Document):
+    """Remembers its parts: each new style, list and note asks for one, and finding it reads every relationship."""
+
+    def __init__(self, package: Package) -> None:
+        self._found: dict[str, XmlPart | None] = {}
+        super().__init__(package)
+
+    def part(self, kind: str) -> XmlPart | None:
+        self._found[kind] = self._found.get(kind) or super().part(kind)
+        return self._found[kind]
 
 
 class FileWriter:
@@ -26,12 +40,23 @@ class FileWriter:
         self.losses: Losses = set()
         self.catalogue, self.lists = Catalogue(document, self.losses), ListWriter(document)
         self.copier = Copier(document, sources, self.losses)
+        self.run_formats: dict[Hashable, Element] = {}
+        self._formats: dict[bytes, Element] = {}
         self._links: dict[tuple[str, str], str] = {}
 
     @cached_property
     def bookmark_ids(self) -> "count[int]":
         marks = (mark.get(W.id, "") for _, part in self.document.stories for mark in part.root.iter(W.bookmarkStart))
         return count(1 + max((int(text) for text in marks if text.isdecimal()), default=0))
+
+    def formatted(self, tag: str, message: Any) -> Element:
+        """A new w:pPr or w:tcPr with a message's formatting keys. Most are like an earlier one, and copying is fast."""
+        keys = properties.keys_of(message.DESCRIPTOR, tag)
+        settings = {name: item for name, item in properties.given(message).items() if name in keys}
+        if (key := tag.encode() + type(message)(**settings).SerializeToString()) not in self._formats:
+            properties.write(holder := new(tag), tag, message.DESCRIPTOR, settings)
+            self._formats[key] = holder
+        return duplicate(self._formats[key])
 
     def link_id(self, part: XmlPart, target: str) -> str:
         if (part.name, target) not in self._links:
@@ -75,23 +100,25 @@ class StoryWriter:
         return self._paragraph(block.paragraph, width)
 
     def _paragraph(self, block: pb.ParagraphBlock, width: int) -> Element:
-        paragraph, styles = new(W.p), self.file.document.styles
+        own = self.file.formatted(W.pPr, block)
+        paragraph, styles = new(W.p, own), self.file.document.styles
         if block.HasField("style"):
             with values.at(".style"):
                 values.one_of(block.style.style_type or "paragraph", ["paragraph"], "style_type")
                 if (style_id := self.file.catalogue.ensure(block.style.name)) != styles.default_id:
-                    put(ensure(paragraph, W.pPr), new(W.pStyle, val=style_id))
-        properties.write(paragraph, W.pPr, block.DESCRIPTOR, properties.given(block))
+                    put(own, new(W.pStyle, val=style_id))
         if block.HasField("list") and block.unnumbered:
             raise invalid("A paragraph cannot have both list and unnumbered.")
         if block.HasField("list"):
             with values.at(".list"):
-                put(ensure(paragraph, W.pPr), self.file.lists.numbering(block.list))
+                put(own, self.file.lists.numbering(block.list))
         elif block.unnumbered:
-            put(ensure(paragraph, W.pPr), new(W.numPr, new(W.numId, val=0)))
+            put(own, new(W.numPr, new(W.numId, val=0)))
         if block.tabs:
             with values.at(".tabs"):
                 tab_stops.set_only(paragraph, styles, map(borders.new_tab, block.tabs))
+        if not len(own):
+            paragraph.remove(own)
         self._runs.write(block, paragraph, width)
         return paragraph
 

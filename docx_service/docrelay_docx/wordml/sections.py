@@ -72,7 +72,7 @@ def column_width(section: Element) -> int:
 
 def shown_references(document: Document, section: Element) -> dict[Slot, Element]:
     """The section's references to headers and footers, with those that it inherits from earlier sections."""
-    found = {}
+    found: dict[Slot, Element] = {}
     for earlier in sections(document):
         found |= {_slot(item): item for item in earlier.iterchildren(*REFERENCES)}
         if earlier is section:
@@ -134,6 +134,11 @@ def show(document: Document, section: Element, slot: Slot, part: str | None) -> 
         document.main.declare("r", R.URI)
         section.insert(0, reference := new(slot[0], type=slot[1]))
         reference.set(R.id, next(links, None) or document.package.relate(document.main.name, kind, part))
+
+
+def show_everywhere(document: Document, slot: Slot, part: str | None) -> None:
+    for section in sections(document):
+        show(document, section, slot, part)
 
 
 def set_title_page(document: Document, wanted: bool) -> None:

@@ -4,6 +4,7 @@ Word stores its built-in styles under English names in every language. Other pro
 """
 
 import re
+from functools import lru_cache
 
 from docrelay_docx.wordml.builtin_styles import loose
 
@@ -39,6 +40,7 @@ BARE = _english([family for family in TRANSLATIONS if family not in ALWAYS_NUMBE
 NUMBERED = _english([*ALWAYS_NUMBERED, "bodytext", "listbullet", "listnumber"])
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """The same for `Heading 1`, `heading1` and `Überschrift 1`. What follows a comma is an alias."""
     key = loose(name.partition(",")[0])
