@@ -8,9 +8,9 @@ from docrelay.errors import Code, DocrelayError, invalid
 from docrelay_docx.editing import control_state, merged_cells, splices, tracked_blocks, tracked_splices
 from docrelay_docx.editing.batch import Batch, Plan
 from docrelay_docx.editing.removal import Removal
-from docrelay_docx.editing.splices import Splice
+from docrelay_docx.editing.splices import Splice, Warn
 from docrelay_docx.wordml import joins
-from docrelay_docx.wordml.content import ZoneKind
+from docrelay_docx.wordml.content import Content, ZoneKind
 from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import W14, Element, W, child, duplicate, insert_after, parent_of
 
@@ -126,10 +126,19 @@ def _splice(batch: Batch, paragraph: Paragraph, changes: list[Splice]) -> None:
         for zone in content.zones:
             if zone.kind is ZoneKind.CONTROL and zone.element is not None and zone.start < end and start < zone.end:
                 touched[zone.element] = None
+        if not batch.tracker:
+            _warn_of_attribution(content, change, warn)
         make(paragraph.element, content, change, warn)
         unchanged_to = change.start
     for control in touched:
-        batch.afterwards(partial(control_state.follow_edit, batch.document, control, warn))
+        batch.afterwards(partial(control_state.follow_edit, batch.document, control, batch.tracker, warn))
+
+
+def _warn_of_attribution(content: Content, change: Splice, warn: Warn) -> None:
+    for piece in content.pieces_in(change.start - (change.start == change.end), change.end):
+        for insertion in piece.node.iterancestors(W.ins, W.moveTo):
+            message = f"Changed a pending insertion by {insertion.get(W.author)}, untracked, so it reads as theirs."
+            warn("INSERTION_EDITED", message)
 
 
 def _delete(batch: Batch, doomed: dict[Paragraph, bool]) -> None:

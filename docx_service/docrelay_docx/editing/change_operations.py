@@ -112,5 +112,5 @@ def _carry_out(batch: Batch) -> None:
         del mark.attrib[DECISION]  # a copy, among the old properties of a new formatting change
     for control in controls:
         if [control, *control.iterancestors()][-1] in roots:
-            control_state.follow_resolution(document, control, batch.warn)
+            control_state.follow_rejection(document, control, batch.warn)
     resolution.report(batch.warn)

@@ -1,23 +1,60 @@
-"""Keeps what a content control stores true to its text, after an edit or after accepting or rejecting one."""
+"""Keeps what a content control stores true to its text, after an edit or after rejecting one."""
+
+from contextlib import ExitStack
 
 from docrelay_docx.editing import controls
 from docrelay_docx.editing.splices import Warn
+from docrelay_docx.editing.tracker import Tracker, changing
+from docrelay_docx.wordml import dates
 from docrelay_docx.wordml.document import Document
-from docrelay_docx.wordml.elements import Element, W, child
+from docrelay_docx.wordml.elements import W14, Element, W, child, new, parent_of, value
 
 
-def follow_edit(document: Document, control: Element, warn: Warn) -> None:
-    controls.clear_placeholder(document, control)
+def follow_edit(document: Document, control: Element, tracker: Tracker | None, warn: Warn) -> None:
+    with ExitStack() as restyling:  # what is left of a prompt stops looking like one
+        if tracker and child(control, W.sdtPr, W.showingPlcHdr) is not None:
+            for run in list(control.iter(W.r)):
+                restyling.enter_context(changing(tracker, run, W.rPr))
+        controls.clear_placeholder(document, control)
     if child(control, W.sdtPr, W.dataBinding) is None:
         return
     if not controls.is_plain_text(control):
-        message = "Its content control is bound to a typed value, from which Word will restore it. Use fill."
-        warn("BOUND_VALUE_NOT_UPDATED", message)
+        _warn_of_typed_value(warn)
     elif controls.store(document, control, controls.text_of(control)):
         message = "Its content control is bound to data, which changed too. Word shows that in every such control."
         warn("BOUND_VALUE_UPDATED", message)
 
 
-def follow_resolution(document: Document, control: Element, warn: Warn) -> None:
-    if controls.is_plain_text(control):
-        controls.store(document, control, controls.text_of(control))
+def follow_rejection(document: Document, control: Element, warn: Warn) -> None:
+    """Word tracks only a control's text. Left as they are, its tick and data would bring the rejected value back."""
+    if (properties := child(control, W.sdtPr)) is None:
+        return
+    text = controls.text_of(control)
+    if (box := child(properties, W14.checkbox)) is not None and (state := child(box, W14.checked)) is not None:
+        if text == controls.glyph(box, was_checked := not controls.is_checked(box)).text:
+            state.set(W14.val, str(int(was_checked)))
+    elif (picker := child(properties, W.date)) is not None:
+        moment = dates.parse(picker.get(W.fullDate, ""))
+        if moment and dates.show(moment, picker).text != text:
+            del picker.attrib[W.fullDate]
+    if _shows_prompt(document, control):
+        text = ""
+        if child(properties, W.showingPlcHdr) is None:
+            list(properties.iterchildren(W.placeholder, W.temporary))[-1].addnext(new(W.showingPlcHdr))
+    if child(properties, W.dataBinding) is not None:
+        if controls.stored_value(control, text) is None:
+            _warn_of_typed_value(warn)
+        controls.store(document, control, text)
+
+
+def _shows_prompt(document: Document, control: Element) -> bool:
+    if child(control, W.sdtPr, W.showingPlcHdr) is not None:
+        return True
+    styles = {value(parent_of(text), W.rPr, W.rStyle) for text in control.iter(W.t)}
+    prompt_styles = {"PlaceholderText", document.styles.find("Placeholder Text", "character")} - {None}
+    return child(control, W.sdtPr, W.placeholder) is not None and bool(styles) and styles <= prompt_styles
+
+
+def _warn_of_typed_value(warn: Warn) -> None:
+    message = "A content control is bound to a typed value, from which Word will restore it. Set it with fill."
+    warn("BOUND_VALUE_NOT_UPDATED", message)

@@ -11,7 +11,19 @@ from docrelay_docx.editing.batch import Batch
 from docrelay_docx.editing.tracker import changing
 from docrelay_docx.wordml.content import EQUATIONS
 from docrelay_docx.wordml.document import Paragraph
-from docrelay_docx.wordml.elements import Element, W, child, discard, new, put, switch, value
+from docrelay_docx.wordml.elements import (
+    Element,
+    W,
+    child,
+    discard,
+    duplicate,
+    ensure,
+    new,
+    parent_of,
+    put,
+    switch,
+    value,
+)
 from docrelay_docx.wordml.revisions import shape
 from docrelay_docx.wordml.strict_values import STRICT_SIDES
 
@@ -98,13 +110,21 @@ def _format(batch: Batch, request: _Request, paragraph: Paragraph) -> None:
             if piece.node.tag in EQUATIONS:
                 batch.warn("EQUATION_NOT_FORMATTED", "Its equation keeps its own formatting.", paragraph.index)
                 continue
-            run = splices.own_run(piece, start, end) if request.spans else piece.node.getparent()
-            assert run is not None
+            run = parent_of(piece.node)
+            if request.spans and _would_change(request, paragraph, run):
+                run = splices.own_run(piece, start, end)
             with changing(batch.tracker, run, W.rPr) as properties:
                 _format_run(request, paragraph, properties)
     if not request.spans:  # the list number, and what is typed at the end, follow the paragraph mark
         with changing(batch.tracker, element, W.pPr, W.rPr) as properties:
             _format_run(request, paragraph, properties)
+
+
+def _would_change(request: _Request, paragraph: Paragraph, run: Element) -> bool:
+    trial = ensure(duplicate(run), W.rPr)
+    before = shape(trial)
+    _format_run(request, paragraph, trial)
+    return shape(trial) != before
 
 
 def _alignment(paragraph: Paragraph, side: str) -> str:

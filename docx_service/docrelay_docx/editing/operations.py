@@ -83,7 +83,10 @@ def edit(source: Source, request: pb.EditDocxRequest) -> pb.EditDocxResponse:
     file, changed_parts = document.package.save(request.output.kind)
     response.file.CopyFrom(file)
     response.changed_parts.extend(changed_parts)
-    response.warnings.extend(batch.warnings + (protection_warnings(document) if changed_parts else []))
+    response.warnings.extend(batch.warnings)
+    if changed_parts:
+        names = {result.op for result in response.results}
+        response.warnings.extend(protection_warnings(document, names, response.tracked))
     return response
 
 

@@ -1,5 +1,6 @@
 """insert_paragraph_after and delete_paragraph."""
 
+import re
 from collections import Counter
 
 from lxml import etree
@@ -11,6 +12,11 @@ from docrelay_docx.wordml import joins, runs
 from docrelay_docx.wordml.content import Content
 from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import Element, W, child, discard, duplicate, new, parent_of, place, value
+from docrelay_docx.wordml.numbering import Numbering
+
+LONGEST_HEADING = 150
+FEWEST_CLAUSE_WORDS = 5
+CLAUSE_END = re.compile(r"([.;:。；]|[;,] (and|or))$")
 
 
 def insert_paragraph_after(batch: Batch, edit: pb.InsertParagraphAfter, result: pb.OperationResult) -> None:
@@ -47,7 +53,7 @@ def _next_style(anchor: Paragraph | None) -> str | None:
     if anchor is None:
         return None
     styles = anchor.document.styles
-    if styles.level_of(anchor.style_id) is None:
+    if styles.level_of(anchor.style_id) is None or _is_whole_clause(anchor):
         return None
     style = styles.by_id.get(anchor.style_id)
     following = value(style, W.next)
@@ -61,6 +67,13 @@ def _next_style(anchor: Paragraph | None) -> str | None:
     if style is None:
         following = styles.default_id
     return None if following == anchor.style_id else following
+
+
+def _is_whole_clause(anchor: Paragraph) -> bool:
+    """Contracts number whole paragraphs through heading styles. What follows one is the next clause."""
+    text = anchor.text.strip()
+    is_prose = len(text) > LONGEST_HEADING or (len(text.split()) >= FEWEST_CLAUSE_WORDS and CLAUSE_END.search(text))
+    return bool(is_prose and Numbering(anchor.document).place(anchor.element))
 
 
 def continued_properties(paragraph: Element) -> Element:

@@ -10,7 +10,7 @@ from docrelay_docx.editing.resolution import LIVE_TEXT, NOTE_OF_REFERENCE, Resol
 from docrelay_docx.editing.tracker import Tracker
 from docrelay_docx.wordml.content import Content
 from docrelay_docx.wordml.elements import Element, M, W, child, detach, local_name
-from docrelay_docx.wordml.revisions import MARKS, RANGE_MARKS, WRAPPERS, marks_in
+from docrelay_docx.wordml.revisions import MARKS, RANGE_MARKS, WRAPPERS, author_of, marks_in
 
 View = Callable[[Element], list[object]]
 # Comments are added beside the tracked changes, and stay whichever way those go.
@@ -26,7 +26,7 @@ def require_reversible(original: Sequence[Element], redlined: Sequence[Element],
     """Uses up both. The author's earlier changes are rejected too, since new ones may have merged with them."""
     for roots in (original, redlined):
         marks = (mark for root in roots for mark in marks_in(root))
-        own = (mark for mark in marks if tracker.is_own(mark) or (mark.tag, mark.get(W.id)) in tracker.taken_over)
+        own = (mark for mark in marks if tracker.is_own(mark) or (mark.tag, author_of(mark)) in tracker.taken_over)
         Resolution(roots).resolve(dict.fromkeys(own, False))
     _require_alike(original, redlined, _everything, "rejecting them would not restore the original")
 
@@ -110,9 +110,10 @@ def _flatten_other(element: Element, look: tuple[object, ...], found: list[objec
     attributes = [] if element.tag == W.p or element.tag in MARKS else sorted(element.items())
     start = len(found)
     found.append((look, element.tag, attributes, element.get(W.author), element.text if element.tag == M.t else None))
-    for item in element:
+    is_properties = local_name(element) in ("pPr", "rPr", "trPr", "tcPr")
+    for item in sorted(element, key=lambda item: is_properties and item.tag in MARKS):
         _flatten(item, look, found)
-    if len(found) == start + 1 and not attributes and local_name(element) in ("pPr", "rPr", "trPr", "tcPr"):
+    if len(found) == start + 1 and not attributes and is_properties:
         found.pop()
     else:
         found.append(None)

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from docrelay_docx.editing.resolution import Resolution
 from docrelay_docx.editing.tracker import Tracker, changing
 from docrelay_docx.wordml import joins, revisions, runs, structure
-from docrelay_docx.wordml.elements import Element, W, child, duplicate, ensure, parent_of
+from docrelay_docx.wordml.elements import Element, W, child, duplicate, ensure, parent_of, place
 from docrelay_docx.wordml.revisions import formatting_in, marks_in
 from docrelay_docx.wordml.walk import members
 
@@ -35,6 +35,8 @@ def mark_inserted(tracker: Tracker, blocks: Sequence[Element]) -> None:
             change = child(properties, f"{path[-1]}Change")
             original = formatting_in(properties if change is None else revisions.old_properties(change))
             tracker.record(ensure(last, *path), list(map(duplicate, original)))
+        if (insertion := child(anchor, W.pPr, W.rPr, W.ins)) is not None:
+            place(ensure(last, W.pPr, W.rPr), insertion)
         runs.prune(ensure(last, W.pPr, W.rPr))
         tracker.mark_paragraph(anchor, W.ins)
     else:
@@ -42,9 +44,11 @@ def mark_inserted(tracker: Tracker, blocks: Sequence[Element]) -> None:
 
 
 def _has_plain_mark(tracker: Tracker, paragraph: Element) -> bool:
-    """Whether its mark holds no section break, and no tracked change but this author's formatting."""
+    """Whether its mark holds no section break, and no tracked change but its insertion or this author's formatting."""
     return child(paragraph, W.pPr, W.sectPr) is None and all(
-        mark.tag in revisions.PROPERTY_CHANGES and tracker.is_own(mark)
+        tracker.is_own(mark)
+        if mark.tag in revisions.PROPERTY_CHANGES
+        else mark is child(paragraph, W.pPr, W.rPr, W.ins)
         for properties in paragraph.iterchildren(W.pPr)
         for mark in marks_in(properties)
     )

@@ -31,7 +31,7 @@ class Tracker:
 
     def __init__(self, document: Document, annotations: Annotations, warn: Callable[[str, str], None]) -> None:
         self.author = annotations.author
-        self.taken_over: set[tuple[object, str | None]] = set()  # others' formatting changes, by tag and id
+        self.taken_over: set[tuple[object, str]] = set()  # others' formatting changes, by tag and author
         self._document = document
         self._annotations = annotations
         self._warn = warn
@@ -108,7 +108,7 @@ class Tracker:
         if tag == W.del_ and any(item.tag in REMOVED for item in properties):
             return
         insertion = child(properties, W.ins)
-        if tag == W.del_ and insertion is not None and self.is_own(insertion):
+        if tag == W.del_ and insertion is not None and all(map(self.is_own, marks_in(paragraph))):
             self._withdrawn[insertion] = False
         elif child(properties, tag) is None:
             place(properties, self._mark(tag))
@@ -173,7 +173,7 @@ class Tracker:
             properties.append(change := self._mark(tag))
             change.append(new(str(properties.tag), *before))
         elif not self.is_own(change):
-            self.taken_over.add((tag, change.get(W.id)))
+            self.taken_over.add((tag, author_of(change)))
             message = f"A pending formatting change by {author_of(change)} is now part of yours, as in Word."
             self._warn("FORMAT_CHANGE_MERGED", message)
             change.set(W.author, self.author)

@@ -27,7 +27,7 @@ def neighbour(block: Element, backwards: bool = False) -> Element | None:
     """The next paragraph or table in the same cell or story, looking through content controls."""
     while True:
         for sibling in block.itersiblings(preceding=backwards):
-            if sibling.tag in (W.p, W.tbl):
+            if sibling.tag in (W.p, W.tbl, W.altChunk):
                 return sibling
             if sibling.tag in TRANSPARENT and (inner := list(members(sibling, W.p, W.tbl))):
                 return inner[-1 if backwards else 0]
@@ -41,7 +41,7 @@ def reason_to_stay(paragraph: Element, is_gone: Callable[[Element], bool] = lamb
     if child(paragraph, W.pPr, W.sectPr) is not None:
         return "it holds a section break"
     after = neighbour(paragraph)
-    if after is not None and after.tag == W.p:
+    if after is not None and after.tag != W.tbl:
         return None
     before = neighbour(paragraph, backwards=True)
     while before is not None and is_gone(before):
@@ -59,7 +59,7 @@ def remove_block(block: Element) -> int:
     controls = 0
     while (holder := block.getparent()) is not None:
         detach(block)
-        if next(members(holder, W.p, W.tbl, W.tr, W.tc), None) is not None:
+        if next(members(holder, W.p, W.tbl, W.tr, W.tc, W.altChunk), None) is not None:
             break
         if holder.tag not in (*TRANSPARENT, W.tr, W.tbl):
             holder.insert(int(holder.tag == W.tc and child(holder, W.tcPr) is not None), new(W.p))
