@@ -46,9 +46,9 @@ def create(request: CreateDocxRequest) -> CreateDocxResponse:
         response.warnings.add(code=code, message=message)
 
     if request.HasField("template"):
-        document = _opened_template(request.template.content)
-        table_style = destination.usual_table_style(document)
-        templates.empty(document, warn)
+        template = _opened_template(request.template.content)
+        table_style = destination.usual_table_style(template)
+        document = templates.emptied(template, warn)
     else:
         document, table_style = blank_document(), None
         set_language(document, request.markdown + "".join(item.text for item in request.paragraphs))

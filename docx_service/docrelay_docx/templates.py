@@ -2,10 +2,14 @@
 
 from collections.abc import Callable
 
+from lxml import etree
+
+from docrelay_docx.package import strict
 from docrelay_docx.package.parts import ROOT
+from docrelay_docx.package.xml_part import DECLARATION
 from docrelay_docx.wordml import sections
 from docrelay_docx.wordml.document import SEPARATOR_NOTES, Document
-from docrelay_docx.wordml.elements import Element, W, child, detach, discard, duplicate, local_name, place
+from docrelay_docx.wordml.elements import Element, W, child, discard, duplicate, local_name, new, place
 from docrelay_docx.wordml.transplant import drop_parts, references
 
 # Parts that the main part needs without naming them.
@@ -22,17 +26,15 @@ OWN_PROPERTIES = {
 }
 
 
-def empty(document: Document, warn: Callable[[str, str], None]) -> None:
-    package, main = document.package, document.main
-    section = _only_section(document, warn)
-    if next(document.body.iter(W.drawing, W.pict), None) is not None:
+def emptied(template: Document, warn: Callable[[str, str], None]) -> Document:
+    """It takes over the template's package."""
+    package = template.package
+    if next(template.body.iter(W.drawing, W.pict), None) is not None:
         warn("TEMPLATE_BODY_LEFT_OUT", "Pictures and boxes in the template's body are left out, with its text.")
-    if package.related(main.name, "vbaProject"):
+    if package.related(template.main.name, "vbaProject"):
         warn("TEMPLATE_MACROS_LEFT_OUT", "The template's macros are left out.")
-    document.body[:] = [section]
-    for extra in list(document.body.itersiblings(W.body)):
-        detach(extra)
-    parts = [main]
+    document = _with_only(template, _only_section(template, warn))
+    parts = [main := document.main]
     for notes in filter(None, map(document.part, ("footnotes", "endnotes"))):
         notes.root[:] = [note for note in notes.root if note.get(W.type) in SEPARATOR_NOTES]
         parts.append(notes)
@@ -48,6 +50,17 @@ def empty(document: Document, warn: Callable[[str, str], None]) -> None:
     for name in package.related(ROOT, "core-properties", "extended-properties", "extendedProperties"):
         root = package.xml(name).root
         root[:] = [item for item in root if local_name(item) not in OWN_PROPERTIES]
+    return document
+
+
+def _with_only(template: Document, section: Element) -> Document:
+    """The main part is written anew, since lxml takes quadratic time to detach a large table."""
+    old = template.main.root
+    root = old.makeelement(W.document, old.attrib, old.nsmap)
+    root.extend([*map(duplicate, old.iterchildren(W.background)), new(W.body, section)])
+    xml = DECLARATION + etree.tostring(root, encoding="utf-8", xml_declaration=False)
+    template.package.write(template.main.name, strict.to_strict(xml) if template.main.is_strict else xml)
+    return Document(template.package)
 
 
 def _only_section(document: Document, warn: Callable[[str, str], None]) -> Element:
