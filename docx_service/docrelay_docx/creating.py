@@ -5,6 +5,7 @@ from docrelay.errors import DocrelayError, invalid
 from docrelay.v1.docx_create_pb2 import CreateDocxRequest, CreateDocxResponse, NewParagraph
 from docrelay.v1.docx_file_pb2 import FILE_KIND_DOCX
 from docrelay_docx import templates
+from docrelay_docx.editing.batch import Batch
 from docrelay_docx.markdown import destination
 from docrelay_docx.package.parts import MAIN_TYPES, ROOT, WORD_PART_TYPE, Package
 from docrelay_docx.package.xml_part import DECLARATION
@@ -57,7 +58,9 @@ def create(request: CreateDocxRequest) -> CreateDocxResponse:
         from docrelay_docx.markdown import blocks, parsing  # most calls need no parser
 
         markdown = parsing.parse(request.markdown)
-        content = blocks.convert(markdown, destination.whole_body(document, table_style), request.pictures, warn)
+        batch = Batch(document, request.pictures)
+        content = blocks.convert(batch, markdown, destination.whole_body(document, table_style))
+        response.warnings.extend(batch.warnings)
         title = markdown.front_matter.get("title") if title is None else title
         if content and not request.HasField("template"):
             _number_pages(document)

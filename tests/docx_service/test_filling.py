@@ -226,7 +226,7 @@ def test_an_empty_list_removes_its_row_or_its_only_table(product, docx):
     path = docx(table(["Head"], ["{{a.x}}"]), p("Between"), table(["{{b.x}}"]), p("End"))
     fill(product, path, {"a": [], "b": []})
     assert product.texts(path) == ["Head", "Between", "End"]
-    assert len(word.find(path, "//w:tr")) == 1
+    assert len(word.find(path, "//w:tbl")) == 1
 
 
 def test_two_lists_cannot_repeat_one_row(product, docx):
@@ -266,3 +266,34 @@ def test_filling_changes_no_other_byte(product, docx):
     before = word.part(path)
     assert fill(product, path, {"a": "b"})["changed_parts"] == ["word/document.xml"]
     assert word.part(path) == before.replace(b"{{a}}", b"b")
+
+
+def test_a_paragraph_that_the_same_call_deletes_is_passed_by(product, docx):
+    path = docx(p("{{a}}"), p("Optional {{a}} {{b}}"), p("End"))
+    reply = product.edit(path, {"op": "fill", "values": {"a": "A"}}, {"op": "delete_paragraph", "index": 2})
+    assert (product.texts(path), reply["warnings"]) == (["A", "End"], [])
+
+
+def test_rows_repeat_in_a_text_box_and_in_its_fallback(product, docx):
+    path = docx(p(word.text_box(table(["{{a.x}}"], ["{{b.x}}"]), p())))
+    fill(product, path, {"a": [{"x": 1}, {"x": 2}], "b": []})
+    assert rows(path) == [["1"], ["2"]] * 2
+
+
+def test_a_tracked_fill_can_be_accepted_or_rejected(product, docx, tmp_path):
+    path = docx(
+        p("{{a}} ", blank("b"), tagged("c"), checkbox("d")),
+        table(["Head"], ["{{rows.x}}"], ["{{none.x}}"]),
+        section("jobs", p(blank("role"))),
+        section("old", p(tagged("x", "1")), p(tagged("x", "2"))),
+        p("{{lines}}"),
+    )
+    before, errors = product.texts(path), schema_errors(path)
+    lists = {"rows": [{"x": 1}, {"x": 2}], "none": [], "jobs": ["J", "K"], "old": ["3"], "lines": ["L", "M"]}
+    reply = fill(product, path, {"a": "A", "b": "B", "c": "C", "d": True} | lists, track_changes=True)
+    assert "STATE_NOT_TRACKED" in warning_codes(reply)
+    assert not schema_errors(path) - errors
+    product.edit(path, {"op": "accept_changes"}, output_path=tmp_path / "accepted.docx")
+    assert product.texts(tmp_path / "accepted.docx") == ["A BC☒", "Head", *"12JK3LM"]
+    product.edit(path, {"op": "reject_changes"})
+    assert product.texts(path) == before

@@ -284,3 +284,16 @@ def test_a_template_gives_its_look_and_none_of_its_text(product, create, docx):
         everything = b"".join(map(archive.read, archive.namelist()))
     assert b"Sample" not in everything and b"documentProtection" not in everything
     assert warning_codes(create.reply) == {"TEMPLATE_SECTIONS", "TEMPLATE_MACROS_LEFT_OUT"}
+
+
+def test_tracked_markdown_can_be_accepted_or_rejected(product, docx, tmp_path):
+    (tmp_path / "dot.png").write_bytes(png())
+    path, plain, accepted = docx(p("Before"), p("Last")), tmp_path / "plain.docx", tmp_path / "accepted.docx"
+    errors, operations = schema_errors(path), (insert(1, EVERYTHING), insert(2, "| a |\n|---|"))
+    product.edit(path, *operations, output_path=plain)
+    product.edit(path, *operations, track_changes=True)
+    assert not schema_errors(path) - errors
+    product.edit(path, {"op": "accept_changes"}, output_path=accepted)
+    assert product.paragraphs(accepted) == product.paragraphs(plain)
+    product.edit(path, {"op": "reject_changes"})
+    assert [text for text in product.texts(path) if text] == ["Before", "Last"]

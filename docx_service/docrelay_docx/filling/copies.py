@@ -10,16 +10,12 @@ from docrelay_docx.filling.fields import Field
 from docrelay_docx.wordml import pictures, runs
 from docrelay_docx.wordml.document import Document, Paragraph
 from docrelay_docx.wordml.elements import W14, Element, W, detach, duplicate, new, parent_of, unwrap
+from docrelay_docx.wordml.revisions import PROPERTY_CHANGES, RANGE_MARKS
 
 # A document may hold each of these only once, so they stay with the first item.
 REFERENCES = W.all("footnoteReference endnoteReference commentReference")
-RANGES = "bookmark commentRange perm moveFromRange moveToRange customXmlInsRange customXmlDelRange"
-RANGE_MARKS = W.all(" ".join(f"{name}Start {name}End" for name in RANGES.split()))
 # A copy is new text, with no history.
-HISTORY = W.all(
-    """del moveFrom rPrChange pPrChange trPrChange tcPrChange tblPrChange tblPrExChange tblGridChange numberingChange
-    cellIns"""
-)
+HISTORY = PROPERTY_CHANGES | W.all("del moveFrom numberingChange cellIns")
 INSERTIONS = W.all("ins moveTo")
 UNIQUE_ATTRIBUTES = (W14.paraId, W14.textId)
 

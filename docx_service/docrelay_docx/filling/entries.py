@@ -82,17 +82,17 @@ def _checkbox(field: Field, text: str, name: str) -> Entry:
         raise invalid(f"{name} is a check box, so it takes true or false, not {text[:60]!r}.", field=name)
     if not field.is_control:
         return Entry(None, set_state=partial(_check_form_field, checked))
-    glyph = controls.glyph(_setting(field.node, W14.checkbox), checked)
+    glyph = controls.glyph(box := _setting(field.node, W14.checkbox), checked)
+    if glyph.text == field.text and controls.is_checked(box) == checked:
+        return Entry(None, str(checked).lower())
     return Entry(glyph.text, str(checked).lower(), partial(_check, checked, glyph))
 
 
 def _check(checked: bool, glyph: controls.Glyph, control: Element) -> None:
     box = _setting(control, W14.checkbox)
-    if controls.is_checked(box) == checked:
-        return
-    if (state := child(box, W14.checked)) is None:
-        box.insert(0, state := box.makeelement(W14.checked))
-    state.set(W14.val, str(int(checked)))
+    if controls.is_checked(box) != checked:
+        discard(box, W14.checked)
+        box.insert(0, box.makeelement(W14.checked, {W14.val: str(int(checked))}))
     for text in list(control.iter(W.t)):
         run = parent_of(text)
         if text.text != glyph.text or not glyph.font or parent_of(run).tag in REMOVED:

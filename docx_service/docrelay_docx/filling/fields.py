@@ -90,7 +90,11 @@ class Field:
     def value(self) -> str:
         if self.kind is Kind.CHECKBOX:
             box = child(self.node, W.sdtPr, W14.checkbox)
-            return str(self.text.startswith("☒") if box is None else controls.is_checked(box)).lower()
+            if box is None:
+                return str(self.text.startswith("☒")).lower()
+            # A rejected change restores the glyph and not the state, and the glyph is what a reader sees.
+            states = {controls.glyph(box, state).text: state for state in (True, False)}
+            return str(states.get(self.text, controls.is_checked(box))).lower()
         if self.shows_prompt or self.kind in (Kind.PLACEHOLDER, Kind.SECTION, Kind.PICTURE):
             return ""
         if (entries := child(self.node, W.ddList)) is not None:

@@ -45,7 +45,9 @@ def fill(batch: Batch, edit: Fill, result: OperationResult) -> None:
         raise invalid("values is empty. docx_read with mode fields lists the names.")
     fields, values = find_fields(batch.document), Values(plain_json(edit.values))
     filler = _Filler(batch, values, result)
-    filler.expand(fields, {}, BatchPen(batch), ())
+    filler.expand(
+        [field for field in fields if not all(map(batch.is_taken, field.paragraphs))], {}, BatchPen(batch), ()
+    )
     filler.write()
     names = list(dict.fromkeys(field.name for field in fields))
     if not result.count:
@@ -96,6 +98,10 @@ class _Filler:
         self._room -= max(0, len(items) - len(groups)) * sum(1 for unit in groups[-1] for _ in unit.iter())
         if self._room < 0:
             raise exceeded(f"Repeating {spelled(path)} would make the text larger than a part may be", "max_part_mb")
+        if isinstance(pen, BatchPen) and len(items) > len(groups):
+            copied = (paragraph for unit in groups[-1] for paragraph in pen.paragraphs_in(unit))
+            if taken := next(filter(self._batch.is_taken, copied), None):
+                raise invalid(f"Another operation deletes or rewrites paragraph {taken.index}, which would repeat.")
         holders = []
         for position in range(len(items)):
             chosen = {**choices, path: position}
@@ -201,8 +207,9 @@ class _Filler:
             warn(*entry.warning)
         if value(field.node, W.sdtPr, W.lock) in ("contentLocked", "sdtContentLocked"):
             warn("CONTROL_LOCKED", f"The control {field.name} is locked against editing. It was filled all the same.")
-        if self._batch.tracking and isinstance(pen, BatchPen) and (entry.set_state or bindings.data_key(field.node)):
-            message = "Word tracks no control's tick, date, choice or bound data: rejecting restores only the text."
+        has_state = entry.set_state or field.shows_prompt or bindings.data_key(field.node)
+        if self._batch.tracking and isinstance(pen, BatchPen) and has_state:
+            message = "Word tracks a control's text, but not its tick, date, choice, bound data or state as a prompt."
             self._batch.warn("STATE_NOT_TRACKED", message)
 
     def _settle(self, node: Element, entry: Entry) -> None:

@@ -7,9 +7,9 @@ from docrelay_docx.editing import splices
 from docrelay_docx.editing.batch import Batch
 from docrelay_docx.editing.splices import Splice
 from docrelay_docx.filling.fields import Field
-from docrelay_docx.wordml import runs
+from docrelay_docx.wordml import runs, structure
 from docrelay_docx.wordml.document import Paragraph
-from docrelay_docx.wordml.elements import Element, W, child, detach, insert_after, new, parent_of
+from docrelay_docx.wordml.elements import Element, W, child, duplicate, insert_after, new, parent_of
 from docrelay_docx.wordml.walk import members
 
 
@@ -32,26 +32,35 @@ class BatchPen:
             self._batch.replace(field.paragraphs[0], splice.start, splice.end, [splice])
 
     def _fill_hollow(self, field: Field, text: str) -> None:
-        _write_into_hollow(field, text)
+        for run in _write_into_hollow(field, text):
+            if self._batch.tracker:
+                self._batch.tracker.insert_run(run)
 
     def insert_after(self, unit: Element, added: Sequence[Element]) -> None:
         if unit.tag == W.p:
             self._batch.insert_after(self._paragraphs[unit], added)
         else:
             self._batch.insert_rows_after(unit, added)
+            for twin in self._twins(unit):
+                self._batch.insert_rows_after(twin, list(map(duplicate, added)))
 
     def remove(self, unit: Element) -> None:
         if unit.tag == W.p:
             self._batch.delete(self._paragraphs[unit])
         elif unit.tag == W.tr or next(members(unit, W.tr), None) is not None:
             for row in list(members(unit, W.tr)) if unit.tag == W.tbl else [unit]:
-                self._batch.delete_row(row)
+                self._batch.delete_row(row, self.paragraphs_in(row))
+                for twin in self._twins(row):
+                    self._batch.delete_row(twin)
         else:
             for block in members(unit, W.p, W.tbl):
                 self.remove(block)
 
     def later(self, step: Callable[[], None]) -> None:
         self._batch.afterwards(step)
+
+    def _twins(self, unit: Element) -> list[Element]:
+        return [twin for paragraph in self.paragraphs_in(unit)[:1] for twin in twins(unit, paragraph)]
 
 
 class CopyPen:
@@ -69,14 +78,10 @@ class CopyPen:
         insert_after(unit, added)
 
     def remove(self, unit: Element) -> None:
-        holder = parent_of(unit)
-        detach(unit)
-        blocks = list(members(holder, W.p, W.tbl, W.tr))
-        if holder.tag in (W.tc, W.txbxContent):
-            if not blocks or blocks[-1].tag != W.p:
-                holder.append(new(W.p))
-        elif not blocks and holder.getparent() is not None:
-            self.remove(parent_of(holder) if holder.tag == W.sdtContent else holder)
+        container = structure.container_of(unit) if next(unit.iterancestors(W.tc), None) is not None else None
+        structure.remove_block(unit)
+        if container is not None and container.tag == W.tc and list(members(container, W.p, W.tbl))[-1].tag == W.tbl:
+            container.append(new(W.p))
 
     def later(self, step: Callable[[], None]) -> None:
         step()

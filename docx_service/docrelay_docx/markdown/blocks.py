@@ -1,11 +1,11 @@
 """Markdown's blocks as paragraphs and tables."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 
+from docrelay_docx.editing.batch import Batch
 from docrelay_docx.markdown import tables
-from docrelay_docx.markdown.conversion import CODE_BLOCK, Conversion, Place, Warn
+from docrelay_docx.markdown.conversion import CODE_BLOCK, Conversion, Place
 from docrelay_docx.markdown.destination import Destination
 from docrelay_docx.markdown.inlines import Inlines, is_page_break
 from docrelay_docx.markdown.lists import Level, Lists
@@ -24,14 +24,14 @@ MOST_UNSPLIT_CODE_LINES = 15
 TITLE_BLOCK = {"title": "Title", "subtitle": "Subtitle", "author": None, "date": None}
 
 
-def convert(markdown: Markdown, destination: Destination, pictures: Mapping[str, bytes], warn: Warn) -> list[Element]:
+def convert(batch: Batch, markdown: Markdown, destination: Destination) -> list[Element]:
     """Adds the styles, lists, notes and pictures that the blocks need to the document, but not the blocks."""
-    conversion = Conversion(destination.document, markdown, pictures, warn)
+    conversion = Conversion(batch, markdown)
     for label, note in markdown.notes.items():
         if label not in conversion.cited:
             conversion.warn(note, "FOOTNOTE_UNUSED", f"the text never refers to [^{label}], so that note is left out.")
     if others := [name for name in markdown.front_matter if name not in TITLE_BLOCK]:
-        warn("FRONT_MATTER_LEFT_OUT", f"Left out of the front matter: {', '.join(others)}.")
+        batch.warn("FRONT_MATTER_LEFT_OUT", f"Left out of the front matter: {', '.join(others)}.")
     writer = _Writer(conversion, destination)
     return writer.finished(writer.title_block() + writer.blocks(writer.start, markdown.blocks))
 

@@ -1,16 +1,15 @@
 """What the writers of one piece of Markdown share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from docrelay_docx.editing.batch import Batch
 from docrelay_docx.markdown.destination import Destination
 from docrelay_docx.markdown.links import Links
 from docrelay_docx.markdown.parsing import Markdown, Node, line_of, walk
 from docrelay_docx.markdown.supply import Supply
-from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element
 
-Warn = Callable[[str, str], None]
 # What a role's style may be called in a document. Ours is the first.
 CODE_BLOCK = ("Source Code", "Code Block", "Code", "HTML Preformatted")
 CODE_SPAN = ("HTML Code", "Verbatim Char", "Inline Code", "Code Char", "Code")
@@ -18,15 +17,16 @@ MOST_WARNINGS_OF_A_KIND = 10
 
 
 class Conversion:
-    def __init__(self, document: Document, markdown: Markdown, pictures: Mapping[str, bytes], warn: Warn) -> None:
-        self.document, self.markdown = document, markdown
+    def __init__(self, batch: Batch, markdown: Markdown) -> None:
+        self.document, self.markdown = batch.document, markdown
         nodes = list(markdown.nodes())
         self.cited = {node.meta["label"] for node in nodes if node.type == "footnote_ref"}
         notes = (note for label, note in markdown.notes.items() if label in self.cited)
         in_notes = [node for note in notes for block in note.children for node in walk(block)]
-        self.supply = Supply(pictures, (node for node in nodes + in_notes if node.type == "image"))
-        self.links = Links(document, nodes + [node for node in in_notes if node.type == "link"], self.warn)
-        self._warn = warn
+        self.supply = Supply(batch.pictures, (node for node in nodes + in_notes if node.type == "image"))
+        linking = nodes + [node for node in in_notes if node.type == "link"]
+        self.links = Links(self.document, linking, batch.annotations.next_id, self.warn)
+        self._warn = batch.warn
         self._warned: dict[str, set[str]] = {}
         self._styles: dict[tuple[str, ...], str] = {}
 

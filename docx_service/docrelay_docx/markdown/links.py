@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import count
 from urllib.parse import unquote
-from weakref import WeakKeyDictionary
 
 from docrelay_docx.markdown.parsing import Node, plain_text
 from docrelay_docx.package.xml_part import XmlPart
@@ -18,18 +16,20 @@ SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 SAFE_SCHEMES = ("http", "https", "mailto", "tel", "ftp")
 MOST_TOOLTIP_CHARS = 255
 
-# Each document's bookmarks by id, with those that this call has made and not yet put into it.
-_BOOKMARKS: WeakKeyDictionary[Document, dict[str, str]] = WeakKeyDictionary()
-
 
 class Links:
-    def __init__(self, document: Document, nodes: Iterable[Node], warn: Callable[[Node, str, str], None]) -> None:
+    def __init__(
+        self,
+        document: Document,
+        nodes: Iterable[Node],
+        next_id: Callable[[], str],
+        warn: Callable[[Node, str, str], None],
+    ) -> None:
         """`nodes` are all of the Markdown's: only a heading that a link leads to gets a bookmark."""
         self._document, self._warn = document, warn
         self._relationships: dict[tuple[str, str], str] = {}
         self._headings: dict[str, Node] = {}
-        self._bookmarks: dict[Node, tuple[int, str]] = {}
-        self._free_ids = (n for n in count(1) if str(n) not in self._taken and f"_Ref{n}" not in self._taken_names)
+        self._bookmarks: dict[Node, tuple[str, str]] = {}
         repeats: Counter[str] = Counter()
         targets = []
         for node in nodes:
@@ -40,19 +40,12 @@ class Links:
             elif node.type == "link" and (address := str(node.attrs["href"])).startswith("#"):
                 targets.append(unquote(address[1:]).lower())
         for heading in dict.fromkeys(self._headings[slug] for slug in targets if slug in self._headings):
-            self._bookmarks[heading] = (mark_id := next(self._free_ids), f"_Ref{mark_id}")
-            self._taken[str(mark_id)] = f"_Ref{mark_id}"
-
-    @cached_property
-    def _taken(self) -> dict[str, str]:
-        if self._document not in _BOOKMARKS:
-            marks = (mark for _, part in self._document.stories for mark in part.root.iter(W.bookmarkStart))
-            _BOOKMARKS[self._document] = {mark.get(W.id, ""): mark.get(W.name, "") for mark in marks}
-        return _BOOKMARKS[self._document]
+            mark_id = next(free for free in iter(next_id, None) if f"_Ref{free}" not in self._taken_names)
+            self._bookmarks[heading] = (mark_id, f"_Ref{mark_id}")
 
     @cached_property
     def _taken_names(self) -> set[str]:
-        return set(self._taken.values())
+        return {mark.get(W.name, "") for _, part in self._document.stories for mark in part.root.iter(W.bookmarkStart)}
 
     def marked(self, heading: Node, content: list[Element]) -> list[Element]:
         if heading not in self._bookmarks:

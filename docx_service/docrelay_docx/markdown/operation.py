@@ -13,7 +13,7 @@ def insert_markdown_after(batch: Batch, edit: InsertMarkdownAfter, result: Opera
     from docrelay_docx.markdown import blocks, destination, parsing  # most edits need no parser
 
     anchor, markdown = insertion_anchor(batch, edit.index), parsing.parse(edit.markdown)
-    added = blocks.convert(markdown, destination.after(batch.document, anchor), batch.pictures, batch.warn)
+    added = blocks.convert(batch, markdown, destination.after(batch.document, anchor))
     if not added:
         raise invalid("markdown has nothing to show. For an empty paragraph, use insert_paragraph_after.")
     for block in added:
