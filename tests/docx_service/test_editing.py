@@ -2,27 +2,12 @@ import docx as python_docx
 import pytest
 
 from tests.support import word
+from tests.support.edits import delete, insert, replace, rewrite
 from tests.support.product import warning_codes
 from tests.support.programs import schema_errors
 from tests.support.word import control, field, find, footnote, link, p, run, style, table, text_box
 
 BOLD = "<w:b/>"
-
-
-def replace(find, replace, **options):
-    return {"op": "replace_text", "find": find, "replace": replace, **options}
-
-
-def rewrite(index, text):
-    return {"op": "replace_paragraph", "index": index, "text": text}
-
-
-def insert(index, text, **options):
-    return {"op": "insert_paragraph_after", "index": index, "text": text, **options}
-
-
-def delete(index):
-    return {"op": "delete_paragraph", "index": index}
 
 
 def bold_text(path):
@@ -206,3 +191,25 @@ def test_created_and_edited_files_are_valid(product, docx, tmp_path):
         {"op": "set_metadata", "title": "T", "lastModifiedBy": "Me"},
     )
     assert not schema_errors(path) - before
+
+
+def test_a_clause_that_is_numbered_through_a_heading_style_is_followed_by_the_next_clause(product, docx):
+    numbered = f'<w:next w:val="Normal"/><w:pPr>{word.numbered(1)}</w:pPr>'
+    path = docx(
+        p("Payment", style="H"),
+        p("The Buyer pays within thirty days.", style="H"),
+        styles=style("H", "heading 2", numbered) + style("Normal", "Normal"),
+        numbering=word.numbering(1, word.level(0, "%1.")),
+    )
+    product.edit(path, insert(1, "Body text."), insert(2, "The Seller delivers."))
+    assert [item.get("label") for item in product.paragraphs(path)] == ["1.", None, "2.", "3."]
+
+
+def test_a_rename_passes_by_the_box_and_note_of_a_deleted_paragraph(product, docx):
+    path = docx(p("x", text_box(p("Acme")), word.note_reference()), p("Acme"), footnotes=footnote("Acme"))
+    assert "MATCH_SKIPPED" in warning_codes(product.edit(path, replace("Acme", "Bolt"), delete(1)))
+    assert product.texts(path) == ["Bolt"]
+
+
+def test_an_untracked_edit_of_a_pending_insertion_says_whose_it_will_seem(product, docx):
+    assert warning_codes(product.edit(docx(p(word.inserted("Acme"))), replace("Acme", "Bolt"))) == {"INSERTION_EDITED"}

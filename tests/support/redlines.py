@@ -96,9 +96,10 @@ def _blocks(holder, view):
 
 
 def seen(content, view="accept"):
-    """Text and formatting by part. A note whose every paragraph goes is left out."""
+    """Text and formatting by part. The notes' separators, and a note whose every paragraph goes, are left out."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         roots = {n: etree.fromstring(archive.read(n)) for n in archive.namelist() if STORIES.fullmatch(n)}
     holders = {n: _children(root, "body", "footnote", "endnote") or [root] for n, root in roots.items()}
+    holders = {n: [item for item in every if not item.get(f"{{{W}}}type")] for n, every in holders.items()}
     found = {n: [blocks for holder in every if (blocks := _blocks(holder, view))] for n, every in holders.items()}
     return {part: blocks for part, blocks in found.items() if blocks}

@@ -44,9 +44,11 @@ def p(*items, style=None, properties=""):
 
 
 def table(*rows):
-    """Each row is a list of cells; each cell is XML blocks, or plain text."""
+    """Each row is a list of cells; each cell is a `cell`, XML blocks, or plain text."""
 
     def cell(content):
+        if content.startswith("<w:tc>"):
+            return content
         return f"<w:tc>{content if content.startswith('<w:') else p(content)}</w:tc>"
 
     grid = '<w:gridCol w:w="2000"/>' * max(map(len, rows))
@@ -82,6 +84,35 @@ def inserted(*items, author="Other", id=901):
 def deleted(text, author="Other", id=902):
     struck = f'<w:r><w:delText xml:space="preserve">{escape(text)}</w:delText></w:r>'
     return f'<w:del w:id="{id}" w:author="{author}" w:date="2024-01-01T00:00:00Z">{struck}</w:del>'
+
+
+def mark(kind, content="", author="Other", id=903):
+    """Any tracked change's element."""
+    return f'<w:{kind} w:id="{id}" w:author="{author}" w:date="2024-01-01T00:00:00Z">{content}</w:{kind}>'
+
+
+def level(depth, text, format="decimal", start=1, extra=""):
+    return (
+        f'<w:lvl w:ilvl="{depth}"><w:start w:val="{start}"/><w:numFmt w:val="{format}"/>{extra}'
+        f'<w:lvlText w:val="{text}"/></w:lvl>'
+    )
+
+
+def numbering(id, *levels):
+    """A list definition, and a list of the same id."""
+    return f'<w:abstractNum w:abstractNumId="{id}">{"".join(levels)}</w:abstractNum>' + list_of(id, id)
+
+
+def list_of(definition, id, overrides=""):
+    return f'<w:num w:numId="{id}"><w:abstractNumId w:val="{definition}"/>{overrides}</w:num>'
+
+
+def numbered(id, depth=0):
+    return f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{id}"/></w:numPr>'
+
+
+def cell(content, properties):
+    return f"<w:tc><w:tcPr>{properties}</w:tcPr>{content if content.startswith('<w:') else p(content)}</w:tc>"
 
 
 def _drawing(id, uri, content, alt=""):

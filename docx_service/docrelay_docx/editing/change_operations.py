@@ -10,7 +10,7 @@ from docrelay_docx.editing.batch import Batch
 from docrelay_docx.editing.resolution import Resolution
 from docrelay_docx.wordml.changes import Change, roots_with_changes
 from docrelay_docx.wordml.elements import Element, W
-from docrelay_docx.wordml.revisions import ADDING, REMOVING, WRAPPERS, marks_in, subject_of
+from docrelay_docx.wordml.revisions import ADDING, PROPERTY_CHANGES, REMOVING, WRAPPERS, marks_in, subject_of
 
 # The decision is noted on the marks, so that it also holds for the halves of one that another operation splits.
 DECISION = "decision"
@@ -52,6 +52,9 @@ def _decide(batch: Batch, edit: pb.AcceptChanges | pb.RejectChanges, result: pb.
         comes = change.kind in (ADDED if decision == ACCEPT else REMOVED)
         result.changes.add(index=change.index, before="" if comes else text, after="" if goes else text)
     _require_no_edit_inside(batch, chosen, decision)
+    # Formatting moves no text, so it is settled at once, and the call's own formatting builds on the outcome.
+    formats = (mark for change in chosen for mark in change.marks if mark.tag in PROPERTY_CHANGES)
+    Resolution([]).resolve(dict.fromkeys(formats, decision == ACCEPT))
     result.count = len(chosen)
     batch.afterwards(partial(_carry_out, batch))
 
