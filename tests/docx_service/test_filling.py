@@ -297,3 +297,15 @@ def test_a_tracked_fill_can_be_accepted_or_rejected(product, docx, tmp_path):
     assert product.texts(tmp_path / "accepted.docx") == ["A BC☒", "Head", *"12JK3LM"]
     product.edit(path, {"op": "reject_changes"})
     assert product.texts(path) == before
+
+
+def test_a_values_lines_are_paragraphs_in_rich_text_and_line_breaks_elsewhere(product, docx):
+    justified = '<w:jc w:val="both"/>'
+    body = tagged("body", p(run("Type", forms.PROMPT_STYLE), properties=justified), settings="<w:showingPlcHdr/>")
+    path = docx(body, p(blank("plain"), properties=justified))
+    reply = fill(product, path, {"body": "a\nb", "plain": "c\nd"})
+    assert product.texts(path) == ["a", "b", "c\nd"]
+    assert len(word.find(path, "//w:sdtContent/w:p/w:pPr/w:jc")) == 2
+    assert not word.find(path, "//w:rStyle")
+    assert word.find(path, "//w:text/@w:multiLine") == ["1"]
+    assert warning_codes(reply) == {"CONTROL_MADE_MULTILINE", "LINE_STRETCHED"}

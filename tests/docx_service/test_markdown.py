@@ -297,3 +297,17 @@ def test_tracked_markdown_can_be_accepted_or_rejected(product, docx, tmp_path):
     assert product.paragraphs(accepted) == product.paragraphs(plain)
     product.edit(path, {"op": "reject_changes"})
     assert [text for text in product.texts(path) if text] == ["Before", "Last"]
+
+
+def test_paragraphs_are_set_apart_where_the_document_does_it_with_empty_ones(product, docx):
+    spaced, dense = docx(p("One"), p(), p("Two"), name="spaced.docx"), docx(p("One"), p("Two"), name="dense.docx")
+    for path in (spaced, dense):
+        product.edit(path, insert(1, "a\n\n- b\n- c\n\nd"))
+    gaps = "//w:p[w:pPr/w:spacing/@w:after > 0]//w:t/text()"
+    assert (word.find(spaced, gaps), word.find(dense, gaps)) == (["a", "c", "d"], [])
+
+
+def test_columns_leave_room_for_their_longest_word_at_the_documents_size(product, docx):
+    path = docx(p(run("Large print", '<w:sz w:val="40"/>')))
+    product.edit(path, insert(1, f"| Revenue | {'word ' * 60} |\n|---|---|"))
+    assert int(word.find(path, "//w:gridCol/@w:w")[0]) > len("Revenue") * 0.6 * 20 * 20

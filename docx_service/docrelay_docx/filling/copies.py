@@ -1,4 +1,4 @@
-"""Copies rows or paragraphs for one more item of a list."""
+"""Copies rows or paragraphs for one more item of a list, or line of a value."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 from docrelay_docx.filling.fields import Field
 from docrelay_docx.wordml import pictures, runs
 from docrelay_docx.wordml.document import Document, Paragraph
-from docrelay_docx.wordml.elements import W14, Element, W, detach, duplicate, new, parent_of, unwrap
-from docrelay_docx.wordml.revisions import PROPERTY_CHANGES, RANGE_MARKS
+from docrelay_docx.wordml.elements import W14, Element, W, child, detach, duplicate, new, parent_of, unwrap
+from docrelay_docx.wordml.revisions import PROPERTY_CHANGES, RANGE_MARKS, formatting_in
 
 # A document may hold each of these only once, so they stay with the first item.
 REFERENCES = W.all("footnoteReference endnoteReference commentReference")
@@ -48,6 +48,14 @@ def copy(document: Document, units: Sequence[Element], fields: Sequence[Field]) 
         runs.remove_from_run(reference)
     _make_unique(document, holder)
     return Copy(holder, new_fields, bool(references))
+
+
+def paragraph_like(model: Paragraph, text: str) -> Element:
+    """A paragraph with the model's properties, and its first run's."""
+    properties = list(map(duplicate, formatting_in(child(model.element, W.pPr))))
+    font = runs.formatting_of(next((parent_of(piece.node) for piece in model.content.pieces), None))
+    kept = new(W.pPr, *(item for item in properties if item.tag != W.pageBreakBefore))
+    return new(W.p, *[kept] * bool(len(kept)), *[runs.new_run(text, font)] * bool(text))
 
 
 def _make_unique(document: Document, holder: Element) -> None:

@@ -8,9 +8,10 @@ from enum import StrEnum
 from itertools import takewhile
 
 from docrelay_docx.editing import controls
+from docrelay_docx.wordml import joins
 from docrelay_docx.wordml.content import ZoneKind, drop_down_choice
 from docrelay_docx.wordml.document import Document, Paragraph
-from docrelay_docx.wordml.elements import W14, W15, Element, W, child, value
+from docrelay_docx.wordml.elements import W14, Element, W, child, local_name, value
 
 PLACEHOLDER = re.compile(r"\{\{\s*([^{}\s](?:[^{}\n]{0,200}[^{}\s])?)\s*\}\}")
 LONGEST_PROMPT_AS_NAME = 60
@@ -27,18 +28,19 @@ class Kind(StrEnum):
     SECTION = "repeating_section"
 
 
-KINDS: dict[object, Kind] = {
-    W.date: Kind.DATE,
-    W14.checkbox: Kind.CHECKBOX,
-    W.dropDownList: Kind.DROPDOWN,
-    W.comboBox: Kind.COMBOBOX,
-    W.picture: Kind.PICTURE,
-    W15.repeatingSection: Kind.SECTION,
-    W.checkBox: Kind.CHECKBOX,
-    W.ddList: Kind.DROPDOWN,
+# By local name, since early versions of Word 2013 wrote repeating sections in another namespace.
+KINDS = {
+    "date": Kind.DATE,
+    "checkbox": Kind.CHECKBOX,
+    "dropDownList": Kind.DROPDOWN,
+    "comboBox": Kind.COMBOBOX,
+    "picture": Kind.PICTURE,
+    "repeatingSection": Kind.SECTION,
+    "checkBox": Kind.CHECKBOX,
+    "ddList": Kind.DROPDOWN,
 }
 # Controls that Word keeps for its own purposes, such as a table of contents or a citation.
-NOT_FOR_VALUES = W.all("docPartObj docPartList bibliography citation equation group") | {W15.repeatingSectionItem}
+NOT_FOR_VALUES = {"docPartObj", "docPartList", "bibliography", "citation", "equation", "group", "repeatingSectionItem"}
 
 
 @dataclass(eq=False)
@@ -74,11 +76,20 @@ class Field:
 
     @property
     def text(self) -> str:
-        return self.paragraphs[0].text[slice(*self.span)] if self.span else "\n".join(p.text for p in self.paragraphs)
+        if self.span:
+            return self.paragraphs[0].text[slice(*self.span)]
+        *lines, last = self.paragraphs
+        return "".join(line.text + "\n" * (not joins.mark_is_deleted(line.element)) for line in lines) + last.text
 
     @property
     def shows_prompt(self) -> bool:
         return child(self.node, W.sdtPr, W.showingPlcHdr) is not None
+
+    @property
+    def takes_paragraphs(self) -> bool:
+        """Whether it is a rich-text control around whole paragraphs, and bound to nothing."""
+        is_rich = self.kind is Kind.TEXT and child(self.node, W.sdtPr, W.text) is None
+        return is_rich and self.span is None and controls.binding(self.node) is None
 
     @property
     def options(self) -> dict[str, str]:
@@ -104,7 +115,7 @@ class Field:
 
 def items_of(section: Element) -> list[Element]:
     found = section.iterfind(f"{W.sdtContent}/{W.sdt}")
-    return [item for item in found if child(item, W.sdtPr, W15.repeatingSectionItem) is not None]
+    return [item for item in found if child(item, W.sdtPr, "{*}repeatingSectionItem") is not None]
 
 
 def find_fields(document: Document) -> list[Field]:
@@ -133,7 +144,7 @@ def _within(paragraph: Paragraph) -> Iterator[Field]:
         if zone.kind is ZoneKind.CONTROL and zone.element is not None:
             yield from filter(None, [_control(zone.element, [paragraph], span)])
         elif zone.whole and zone.nodes and (data := child(zone.nodes[0], W.ffData)) is not None:
-            kind = next((KINDS[item.tag] for item in data if item.tag in KINDS), Kind.TEXT)
+            kind = next((KINDS[name] for name in map(local_name, data) if name in KINDS), Kind.TEXT)
             yield Field(kind, data, [paragraph], span, tuple(filter(None, [value(data, W.name)])))
     for found in PLACEHOLDER.finditer(content.text):
         if not any(piece.is_computed for piece in content.pieces_in(*found.span())):
@@ -142,7 +153,7 @@ def _within(paragraph: Paragraph) -> Iterator[Field]:
 
 def _control(control: Element, paragraphs: list[Paragraph], span: tuple[int, int] | None) -> Field | None:
     """None for one that only groups other things."""
-    settings = [item.tag for item in control.iterfind(f"{W.sdtPr}/*")]
+    settings = [local_name(item) for item in control.iterfind(f"{W.sdtPr}/*")]
     kind = next((KINDS[tag] for tag in settings if tag in KINDS), Kind.TEXT)
     inner = next(control.iterdescendants(W.sdt, W.tr, W.txbxContent), None)
     is_group = inner is not None or len(control.findall(f"{W.sdtContent}/{W.tc}")) > 1

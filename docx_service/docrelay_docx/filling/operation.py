@@ -22,6 +22,7 @@ from docrelay_docx.filling.values import Choices, Found, Values, spelled
 from docrelay_docx.wordml.content import Content
 from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import W15, Element, W, child, discard, value
+from docrelay_docx.wordml.inheritance import is_justified
 from docrelay_runtime.limits import MB, exceeded, limits
 
 MOST_NAMES = 40
@@ -192,13 +193,18 @@ class _Filler:
         self._result.count += 1
         if entry.text is not None and entry.text != field.text:
             start, end = field.span or (0, len(first.text))
-            splice = Splice(start, end, entry.text, (start, end))
             if isinstance(pen, BatchPen):
-                changes.setdefault(first, []).append(splice)
+                changes.setdefault(first, []).append(Splice(start, end, entry.text))
                 changes |= {other: [Splice(0, len(other.text), "")] for other in others}
-            pen.write(field, splice)
+            text, *lines = entry.text.split("\n") if field.takes_paragraphs else [entry.text]
+            if lines:
+                pen.insert_after(first.element, [copies.paragraph_like(first, line) for line in lines])
+            pen.write(field, Splice(start, end, text, (start, end)))
             for other in others:
                 pen.remove(other.element)
+            if "\n" in text and is_justified(self._document, child(first.element, W.pPr)):
+                message = "It is justified, so a line that ends in one of the value's line breaks is stretched."
+                warn("LINE_STRETCHED", message + " format can align it left.")
         if field.kind is not Kind.PLACEHOLDER:
             for node in (field.node, *twins(field.node, first)):
                 pen.later(partial(self._settle, node, entry))

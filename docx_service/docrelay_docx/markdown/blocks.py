@@ -7,18 +7,18 @@ from docrelay_docx.editing.batch import Batch
 from docrelay_docx.markdown import tables
 from docrelay_docx.markdown.conversion import CODE_BLOCK, Conversion, Place
 from docrelay_docx.markdown.destination import Destination
+from docrelay_docx.markdown.finishing import finished, is_item, set_property
 from docrelay_docx.markdown.inlines import Inlines, is_page_break
 from docrelay_docx.markdown.lists import Level, Lists
 from docrelay_docx.markdown.parsing import Markdown, Node
 from docrelay_docx.wordml import new_lists, notes
 from docrelay_docx.wordml.elements import Element, W, child, duplicate, ensure, new, place, put, switch, value
+from docrelay_docx.wordml.inheritance import paragraph_setting
 from docrelay_docx.wordml.measures import twips
 from docrelay_docx.wordml.runs import new_run
 from docrelay_docx.wordml.scripts import Script
-from docrelay_docx.wordml.strict_values import name_sides_strictly
 
 STEP_TWIPS = new_lists.INDENT_TWIPS
-SPACE_AFTER_TABLE_TWIPS = 200
 SINGLE_SPACING = {"line": "240", "lineRule": "auto"}
 MOST_UNSPLIT_CODE_LINES = 15
 TITLE_BLOCK = {"title": "Title", "subtitle": "Subtitle", "author": None, "date": None}
@@ -33,14 +33,13 @@ def convert(batch: Batch, markdown: Markdown, destination: Destination) -> list[
     if others := [name for name in markdown.front_matter if name not in TITLE_BLOCK]:
         batch.warn("FRONT_MATTER_LEFT_OUT", f"Left out of the front matter: {', '.join(others)}.")
     writer = _Writer(conversion, destination)
-    return writer.finished(writer.title_block() + writer.blocks(writer.start, markdown.blocks))
+    return finished(writer.title_block() + writer.blocks(writer.start, markdown.blocks), destination)
 
 
 class _Writer:
     def __init__(self, conversion: Conversion, destination: Destination) -> None:
         self._conversion, self._document = conversion, destination.document
         self._lists = Lists(conversion)
-        self._is_strict = self._document.package.is_strict
         self.start = Place(conversion, destination, self._note)
 
     def title_block(self) -> list[Element]:
@@ -50,27 +49,12 @@ class _Writer:
                 properties = self._styled(style) if style else duplicate(self.start.destination.body)
                 script, font = Script.of(text), new(W.rPr) if style else duplicate(self.start.destination.font)
                 paragraphs.append(script.paragraph(properties, script.runs(text, font)))
+                if not style and paragraph_setting(self._document, child(paragraphs[0], W.pPr), W.jc) == "center":
+                    set_property(paragraphs[-1], W.jc, val="center")
         if all(self._conversion.markdown.front_matter.get(name) for name in ("author", "date")):
-            _set(paragraphs[-2], W.spacing, after=0)
+            set_property(paragraphs[-2], W.keepNext)
+            set_property(paragraphs[-2], W.spacing, after=0)
         return paragraphs
-
-    def finished(self, blocks: list[Element]) -> list[Element]:
-        """Word joins tables that touch, needs a paragraph after the last, and leaves no space below one."""
-        result: list[Element] = []
-        for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-            result.append(block)
-            if block.tag == W.tbl and (following is None or following.tag == W.tbl):
-                result.append(new(W.p, new(W.pPr, new(W.spacing, before=0, after=0))))
-            elif (
-                block.tag == W.tbl and following is not None and self._document.styles.heading_level(following) is None
-            ):
-                _set(following, W.spacing, before=SPACE_AFTER_TABLE_TWIPS)
-            elif following is not None and _is_only_a_page_break(block) and following.tag == W.p:
-                result.pop()  # as a paragraph of its own, it leaves an empty line, or an empty page
-                _set(following, W.pageBreakBefore)
-        for block in result * self._is_strict:
-            name_sides_strictly(block)
-        return result
 
     def blocks(self, at: Place, nodes: list[Node]) -> list[Element]:
         return [block for node in nodes for block in self._block(at, node)]
@@ -118,11 +102,11 @@ class _Writer:
         if not at.quotes or at.quotes > 1 or at.list_depth:
             _indented(paragraph, at)
         if node.type == "alert_title":
-            _set(paragraph, W.keepNext)
-            _set(paragraph, W.spacing, after=0)
+            set_property(paragraph, W.keepNext)
+            set_property(paragraph, W.spacing, after=0)
         images = [item for item in inline.walk() if item.type == "image"]
         if images:
-            _set(paragraph, W.spacing, **SINGLE_SPACING)  # an exact line height would crop the picture
+            set_property(paragraph, W.spacing, **SINGLE_SPACING)  # an exact line height would crop the picture
         if len(images) == 1 and next(paragraph.iter(W.t), None) is None:
             return self._figure(at, paragraph, str(images[0].attrs.get("title", "")))
         return [paragraph]
@@ -131,19 +115,19 @@ class _Writer:
         """A picture that stands alone is centred, and its title is its caption."""
         paragraphs = [paragraph]
         if caption:
-            _set(paragraph, W.keepNext)
-            _set(paragraph, W.spacing, after=80)
+            set_property(paragraph, W.keepNext)
+            set_property(paragraph, W.spacing, after=80)
             script = Script.of(caption)
             paragraphs.append(script.paragraph(self._styled("caption"), script.runs(caption, new(W.rPr))))
         for item in paragraphs:
-            _set(item, W.ind, left=at.indent, firstLineChars=0, firstLine=0)
-            _set(item, W.jc, val="left" if at.list_depth else "center")
+            set_property(item, W.ind, left=at.indent, firstLineChars=0, firstLine=0)
+            set_property(item, W.jc, val="left" if at.list_depth else "center")
         return paragraphs
 
     def _code(self, at: Place, text: str) -> Element:
         paragraph = new(W.p, self._styled(*CODE_BLOCK), *[new_run(text)] * bool(text))
         if text.count("\n") < MOST_UNSPLIT_CODE_LINES:
-            _set(paragraph, W.keepLines)
+            set_property(paragraph, W.keepLines)
         own = self._document.styles.inherited(self._conversion.style(*CODE_BLOCK), W.pPr, W.ind)
         return _indented(paragraph, replace(at, indent=at.indent and at.indent + (twips(own, "left", "start") or 0)))
 
@@ -166,9 +150,9 @@ class _Writer:
             blocks.append(paragraph := self._item(inner, item, rest[0] if starts_with_text else None, level))
             items.add(paragraph)
             if not (fits and level.is_the_styles) or "checked" in item.meta:
-                _set(paragraph, W.ind, left=inner.indent, hanging=hanging)
+                set_property(paragraph, W.ind, left=inner.indent, hanging=hanging)
             if not tight and self._closes_up(paragraph):
-                _set(paragraph, W.contextualSpacing, val=0)
+                set_property(paragraph, W.contextualSpacing, val=0)
             sublist_of = level if numbered else None
             for block in rest[starts_with_text:]:
                 is_numbered = block.type == "ordered_list"
@@ -199,11 +183,10 @@ class _Writer:
     def _close_up(self, blocks: list[Element], in_quote: bool) -> None:
         """Word closes up items only where they have one style, and each level has its own."""
         for block, following in pairwise(blocks):
-            are_items = all(child(item, W.pPr, W.numPr) is not None for item in (block, following))
             differ = value(block, W.pPr, W.pStyle) != value(following, W.pPr, W.pStyle)
-            if are_items and (in_quote or (differ and self._closes_up(block))):
-                _set(block, W.spacing, after=0)
-                _set(following, W.spacing, before=0)
+            if is_item(block) and is_item(following) and (in_quote or (differ and self._closes_up(block))):
+                set_property(block, W.spacing, after=0)
+                set_property(following, W.spacing, before=0)
 
     def _note(self, definition: Node) -> Element:
         destination = replace(
@@ -211,22 +194,15 @@ class _Writer:
             part=notes.notes_part(self._document, "footnote"),
             takes_notes=False,
             takes_page_breaks=False,
+            needs_gaps=False,
             body=self._styled("footnote text"),
             font=new(W.rPr),
         )
         blocks = self.blocks(replace(self.start, destination=destination), definition.children)
-        return notes.add_note(self._document, "footnote", self.finished(blocks))
-
-
-def _set(paragraph: Element, tag: str, **attributes: object) -> None:
-    ensure(paragraph, W.pPr, tag).attrib.update({getattr(W, name): str(item) for name, item in attributes.items()})
+        return notes.add_note(self._document, "footnote", finished(blocks, destination))
 
 
 def _indented(paragraph: Element, at: Place) -> Element:
     if at.indent:
         put(ensure(paragraph, W.pPr), new(W.ind, left=at.indent, firstLineChars=0, firstLine=0))
     return paragraph
-
-
-def _is_only_a_page_break(block: Element) -> bool:
-    return len(block) == len(block[0] if len(block) else ()) == 1 and block[0][0].get(W.type) == "page"

@@ -9,7 +9,8 @@ from docrelay_docx.package.xml_part import XmlPart
 from docrelay_docx.wordml import sections
 from docrelay_docx.wordml.document import BODY, Document, Paragraph
 from docrelay_docx.wordml.elements import Element, W, child, duplicate, new, number, parent_of, value
-from docrelay_docx.wordml.measures import twips
+from docrelay_docx.wordml.inheritance import paragraph_setting
+from docrelay_docx.wordml.measures import measure, twips
 from docrelay_docx.wordml.pictures import EMU_PER_TWIP
 from docrelay_docx.wordml.walk import members
 
@@ -19,8 +20,11 @@ LEAST_WIDTH_TWIPS = 720
 # Enough paragraphs to tell what is usual, so that the time does not grow with the document.
 SAMPLED_PARAGRAPHS = 400
 NOT_BODY_TEXT = ("toc ", "caption", "subtitle", "quote", "intense quote", "source code", "list", "index ")
+# With this share of empty paragraphs, they are how the writer separates the others.
+LEAST_EMPTY_SHARE = 0.2
+FIRST_LINE = (W.firstLine, W.firstLineChars)
 # Many documents set these on every paragraph, in place of a style.
-LOOK_OF_PARAGRAPH = (W.pStyle, W.spacing, W.jc)
+LOOK_OF_PARAGRAPH = (W.pStyle, W.spacing, W.ind, W.jc)
 LOOK_OF_RUN = (W.rFonts, W.sz, W.szCs)
 
 
@@ -35,6 +39,7 @@ class Destination:
     body: Element = field(default_factory=lambda: new(W.pPr))
     font: Element = field(default_factory=lambda: new(W.rPr))
     table_style: str | None = None
+    needs_gaps: bool = False  # the styles leave nothing between paragraphs, and a writer would add empty ones
 
 
 def whole_body(document: Document, table_style: str | None) -> Destination:
@@ -44,6 +49,7 @@ def whole_body(document: Document, table_style: str | None) -> Destination:
     following = value(styles.by_id.get(styles.find("heading 1") or ""), W.next)
     if following in styles.by_id and following != styles.default_id and _is_body_style(document, following):
         destination.body.append(new(W.pStyle, val=following))
+    destination.needs_gaps = not sets_apart(document, destination.body)
     return destination
 
 
@@ -59,11 +65,24 @@ def after(document: Document, anchor: Paragraph | None) -> Destination:
         destination.takes_notes = anchor.story == BODY and anchor.setting.box is None
         destination.takes_page_breaks = container is document.body
         destination.width = max(LEAST_WIDTH_TWIPS, _inner_width(container) or destination.width)
-    if not _adopt_usual_look(destination, container) and anchor and container is not document.body:
-        destination.body.extend(
-            _copies(child(anchor.element, W.pPr), (W.pStyle,) * _is_body_text(document, anchor.element))
-        )
+    paragraphs = _sample(list(members(container, W.p)))
+    if look := _usual_look(document, paragraphs):
+        destination.body[:], destination.font[:] = look
+    else:  # an empty cell, or a form whose text is all in tables
+        if look := _usual_look(document, _sample(list(document.body.iter(W.p)))):
+            destination.font[:] = look[1]
+        if anchor and container is not document.body and _is_body_text(document, anchor.element):
+            destination.body.extend(_copies(child(anchor.element, W.pPr), (W.pStyle,)))
+    empty = sum(next(paragraph.iter(W.t), None) is None for paragraph in paragraphs)
+    if container is document.body and empty >= LEAST_EMPTY_SHARE * len(paragraphs):
+        destination.needs_gaps = not sets_apart(document, destination.body)
     return destination
+
+
+def sets_apart(document: Document, properties: Element | None) -> bool:
+    """Whether space, or an indented first line, shows where such a paragraph starts."""
+    places = [(W.spacing, W.before), (W.spacing, W.after), *((W.ind, name) for name in FIRST_LINE)]
+    return any(measure(paragraph_setting(document, properties, *place)) for place in places)
 
 
 def usual_table_style(document: Document) -> str | None:
@@ -115,27 +134,35 @@ def _inner_width(container: Element) -> int | None:
     return None
 
 
-def _adopt_usual_look(destination: Destination, container: Element) -> bool:
-    """Takes the look that most of the container's body text has. False if it has none."""
+def _sample(paragraphs: list[Element]) -> list[Element]:
+    # An odd step, so that it does not land only on the empty paragraphs between the others.
+    return paragraphs[:: (len(paragraphs) // SAMPLED_PARAGRAPHS) | 1]
+
+
+def _usual_look(document: Document, paragraphs: list[Element]) -> tuple[list[Element], list[Element]] | None:
+    """The properties that most of their body text has: of its paragraph, and of its run."""
     weights: Counter[bytes] = Counter()
     examples: dict[bytes, tuple[list[Element], list[Element]]] = {}
-    paragraphs = list(members(container, W.p))
-    for paragraph in paragraphs[:: 1 + len(paragraphs) // SAMPLED_PARAGRAPHS]:
-        if not _is_body_text(destination.document, paragraph):
+    for paragraph in paragraphs:
+        if not _is_body_text(document, paragraph):
             continue
+        own = _copies(child(paragraph, W.pPr), LOOK_OF_PARAGRAPH)
         for run in paragraph.iterchildren(W.r):
             if length := sum(len(text.text or "") for text in run.iterchildren(W.t)):
-                look = _copies(child(paragraph, W.pPr), LOOK_OF_PARAGRAPH), _copies(child(run, W.rPr), LOOK_OF_RUN)
-                key = b"".join(map(etree.tostring, look[0] + look[1]))
+                font = _copies(child(run, W.rPr), LOOK_OF_RUN)
+                key = b"".join(map(etree.tostring, own + font))
                 weights[key] += length
-                examples[key] = look
-    if weights:
-        destination.body[:], destination.font[:] = examples[weights.most_common(1)[0][0]]
-    return bool(weights)
+                examples[key] = own, font
+    return examples[weights.most_common(1)[0][0]] if weights else None
 
 
 def _copies(properties: Element | None, tags: tuple[str, ...]) -> list[Element]:
-    return [duplicate(found) for tag in tags if (found := child(properties, tag)) is not None]
+    """Of an indent, only the first line's: the rest belongs to the clause, not to the document."""
+    copies = [duplicate(found) for tag in tags if (found := child(properties, tag)) is not None]
+    for indent in (item for item in copies if item.tag == W.ind):
+        for name in set(indent.keys()).difference(FIRST_LINE):
+            del indent.attrib[name]
+    return [item for item in copies if len(item.attrib)]
 
 
 def _is_body_text(document: Document, paragraph: Element) -> bool:

@@ -7,19 +7,21 @@ from docrelay_docx.markdown.conversion import Place
 from docrelay_docx.markdown.inlines import Inlines
 from docrelay_docx.markdown.parsing import Node, plain_text, refusal
 from docrelay_docx.wordml.elements import Element, W, duplicate, ensure, new
+from docrelay_docx.wordml.inheritance import half_points
 from docrelay_docx.wordml.scripts import UNSPACED, Script
 
 MOST_COLUMNS = 63  # Word's limit
 PADDING_TWIPS = 216
-LETTER_TWIPS = 120
+# A letter's width in twips for each half-point of its size: in a bold word that must not break, and in running text.
+WIDE_LETTER, USUAL_LETTER = 6.5, 5.0
 PICTURE_LETTERS = 20
 # A longer word, such as an address, may break; it must not starve the other columns.
 LONGEST_WHOLE_WORD = 18
 # A row with more text than this may run over a page.
 MOST_UNSPLIT_LETTERS = 600
-# Bits of w:tblLook's older form: first row, and no vertical bands.
 LOOK = {"firstRow": 1, "lastRow": 0, "firstColumn": 0, "lastColumn": 0, "noHBand": 0, "noVBand": 1}
-LOOK_BITS = "0420"
+# The same in its older form, with a header row and without.
+LOOK_BITS = {True: "0420", False: "0400"}
 
 
 def table(place: Place, node: Node) -> Element:
@@ -32,13 +34,14 @@ def table(place: Place, node: Node) -> Element:
         has_header = True
     document = place.destination.document
     style_id = place.destination.table_style or place.conversion.style("Report Table", kind="table")
-    widths = _widths(rows, place.width)
+    cell_style = new(W.pPr, new(W.pStyle, val=place.conversion.style("Table Text")))
+    widths = _widths(rows, place.width, half_points(document, cell_style, place.destination.font))
     looks = LOOK | {"firstRow": int(has_header)}
     properties = new(
         W.tblPr,
         new(W.tblStyle, val=style_id),
         new(W.tblW, w=sum(widths), type="dxa"),
-        new(W.tblLook, **looks, **({} if document.package.is_strict else {"val": LOOK_BITS if has_header else "0400"})),
+        new(W.tblLook, **looks, **({} if document.package.is_strict else {"val": LOOK_BITS[has_header]})),
     )
     if place.indent:
         ensure(properties, W.tblInd).attrib.update({W.w: str(place.indent), W.type: "dxa"})
@@ -47,7 +50,8 @@ def table(place: Place, node: Node) -> Element:
     parts = (part for style in document.styles.chain(style_id) for part in style.iterchildren(W.tblStylePr))
     header_font = duplicate(place.destination.font)
     if not any(part.get(W.type) == "firstRow" for part in parts):
-        ensure(header_font, W.b), ensure(header_font, W.bCs)
+        for bold in (W.b, W.bCs):
+            ensure(header_font, bold)
     result = new(W.tbl, properties, new(W.tblGrid, *(new(W.gridCol, w=width) for width in widths)))
     for position, cells in enumerate(rows):
         result.append(_row(place, cells, widths, header_font if has_header and not position else None))
@@ -61,7 +65,7 @@ def _row(place: Place, cells: list[Node], widths: list[int], header_font: Elemen
     row = new(W.tr, *[new(W.trPr, *flags)] * bool(flags))
     for cell, width in zip(cells, widths, strict=True):
         font = header_font if is_header else place.destination.font
-        inlines = Inlines(place, cell.children[0], font, max(LETTER_TWIPS, width - PADDING_TWIPS))
+        inlines = Inlines(place, cell.children[0], font, max(width // 2, width - PADDING_TWIPS))
         properties = new(W.pPr, new(W.pStyle, val=place.conversion.style("Table Text")), *[new(W.keepNext)] * is_header)
         if alignment := str(cell.attrs.get("style", "")).removeprefix("text-align:"):
             properties.append(new(W.jc, val=alignment))
@@ -70,14 +74,14 @@ def _row(place: Place, cells: list[Node], widths: list[int], header_font: Elemen
     return row
 
 
-def _widths(rows: list[list[Node]], room: int) -> list[int]:
+def _widths(rows: list[list[Node]], room: int, size: int) -> list[int]:
     """Each column has room for its longest word. The rest goes to those whose text would wrap, then to all."""
     least, wanted = [], []
     for cells in zip(*rows, strict=True):
         texts = [_stand_in(cell) for cell in cells]
         word = max((_letters(word) for text in texts for word in UNSPACED.sub(" xxxx ", text).split()), default=1)
-        least.append(min(word, LONGEST_WHOLE_WORD) * LETTER_TWIPS + PADDING_TWIPS)
-        wanted.append(max(least[-1], max(map(_letters, texts)) * LETTER_TWIPS + PADDING_TWIPS))
+        least.append(int(min(word, LONGEST_WHOLE_WORD) * size * WIDE_LETTER) + PADDING_TWIPS)
+        wanted.append(max(least[-1], int(max(map(_letters, texts)) * size * USUAL_LETTER) + PADDING_TWIPS))
     if sum(wanted) <= room or sum(least) >= room:
         shares = wanted if sum(wanted) <= room else least
         return [room * share // sum(shares) for share in shares]
