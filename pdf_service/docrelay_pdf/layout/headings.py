@@ -86,6 +86,8 @@ def _looks_like_one(paragraph: Paragraph, before: Block | None, after: Sequence[
     following = after[0] if after else None
     if _continues_a_caption(paragraph, before) or (text[0].islower() and ratio < 2):
         return False
+    if number and len(words) <= 8 and not text.endswith(".") and _opens_a_subsection(number[0], following):
+        return True
     if ratio >= MUCH_LARGER:
         return not (is_sentence and len(paragraph.lines) > 1) and not _is_one_of_a_run(paragraph, after)
     if following is None or is_sentence or ratio < 0.8 or _is_one_of_a_run(paragraph, after):
@@ -118,6 +120,11 @@ def _looks_like_one(paragraph: Paragraph, before: Block | None, after: Sequence[
     )
     stands_out = capitals or (own_face and style.font != under.font) or own_colour or (italic and len(words) <= 8)
     return opens_prose and stands_out and not ENUMERATOR.match(text) and _is_nearer_below(paragraph, before, following)
+
+
+def _opens_a_subsection(number: str, following: Block | None) -> bool:
+    first = re.escape(number.rstrip(".")) + r"\.1\b.*\D$"
+    return isinstance(following, Paragraph) and bool(re.match(first, following.text))
 
 
 def _continues_a_caption(paragraph: Paragraph, before: Block | None) -> bool:

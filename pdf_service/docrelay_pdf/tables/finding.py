@@ -28,9 +28,10 @@ class TableFinder:
         return [*self._in_grids(), *self._between_rules(), *self._tagged(), *self._in_aligned_text()]
 
     def _in_grids(self) -> Iterator[Table]:
-        for box in ruled.grids(self._sheet.drawings):
+        grids = ruled.grids(self._sheet.drawings)
+        for box in grids:
             table = self._table(self._without_captions(box))
-            if table and (headed := self._with_open_header(table)):
+            if table and (headed := self._with_open_header(table, grids)):
                 table = self._table(headed)
             if plausibility.is_chart(box, table, self._sheet.drawings):
                 self.charts.append(box)
@@ -65,10 +66,12 @@ class TableFinder:
         over_a_chart = any(holds(box, chart) or holds(chart, box) for chart in self.charts)
         return over_a_chart or plausibility.is_chart(box, table, self._sheet.drawings)
 
-    def _with_open_header(self, table: Table) -> Box | None:
+    def _with_open_header(self, table: Table, grids: list[Box]) -> Box | None:
         """Column headings may stand over a grid, outside its rules: one to a column, or a few in bold."""
         near = [p for p in self.phrases if 0 < table.top - p.baseline < 2.2 * p.size and x_overlap(table, p) > 0]
         if len(near) < 2 or any(CAPTION.match(plain(phrase)) for phrase in near):
+            return None
+        if any(holds(grid, near[0]) and not holds(grid, table) for grid in grids):
             return None
         extents = {columns_of(phrase, table.edges) for phrase in near}
         one_each = len(extents) >= max(2, table.column_count - 1) and all(first == last for first, last in extents)

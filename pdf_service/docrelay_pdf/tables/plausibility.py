@@ -11,6 +11,8 @@ from docrelay_pdf.layout.scripts import LEADER, MARKER, NUMBER, SECTION_NUMBER, 
 PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]+")
 TICK = re.compile(r"-?\d[\d,]*(\.\d+)?%?", re.ASCII)
 NARROWEST_TABLE = 70  # points
+NOTE_NUMBER = re.compile(r"\d{1,3}")
+BROKEN_OFF = re.compile("[a-z]{2}-$")  # a cell never ends in the middle of a word
 MATHS = re.compile("[=∑∫∂√≈≤≥∈\ufffd]")
 
 
@@ -90,6 +92,8 @@ def stands_without_rules(table: Table, drawings: Drawings) -> bool:
     texts = [cell.text for cell in table.cells if cell.text]
     if sum(cell.columns > 1 for cell in table.cells) > 0.25 * len(texts):
         return False
+    if sum(bool(BROKEN_OFF.search(text)) for text in texts) > 1:
+        return False
     artwork = (box for box in (*drawings.curves, *drawings.pictures) if min(box.x1 - box.x0, box.bottom - box.top) > 25)
     labels_artwork = any(
         x_overlap(box, table) > 10 and y_overlap(box, table) > 10 and area(box) < 2 * area(table) for box in artwork
@@ -124,14 +128,16 @@ def _is_contents(table: Table) -> bool:
 
 
 def _is_list(table: Table) -> bool:
-    first = _column(table, 0)
-    markers = sum(
-        bool(MARKER.fullmatch(text) or SECTION_NUMBER.fullmatch(text) or (text.isdecimal() and len(text) < 4))
-        for text in first
+    """Markers beside text, in one of the page's columns or in two."""
+
+    def share(column: int, *patterns: re.Pattern[str]) -> float:
+        texts = [word for text in _column(table, column) for word in (text.split() if len(patterns) > 1 else [text])]
+        return sum(any(pattern.fullmatch(text) for pattern in patterns) for text in texts) / max(len(texts), 1)
+
+    return table.column_count in (2, 4) and all(
+        share(column, MARKER, SECTION_NUMBER, NOTE_NUMBER) >= 0.9 and share(column + 1, NUMBER) < 0.5
+        for column in range(0, table.column_count, 2)
     )
-    values = _column(table, 1)
-    worded = 2 * sum(bool(NUMBER.fullmatch(text)) for text in values) < len(values)
-    return table.column_count == 2 and markers >= 0.9 * len(first) and worded
 
 
 def _is_formula(table: Table) -> bool:

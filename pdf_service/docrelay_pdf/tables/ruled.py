@@ -11,6 +11,7 @@ from docrelay_pdf.layout.model import Drawings, Line, Rule
 from docrelay_pdf.layout.scripts import CAPTION, NOTE
 from docrelay_pdf.tables.columns import pieces, plain
 
+SMALLEST_TYPE = 7.0
 # In points.
 TOUCHING, SAME_END, SHORTEST_TABLE_RULE, TALLEST_EMPTY_BAND = 3.0, 6.0, 60.0, 30.0
 
@@ -40,7 +41,10 @@ def grids(drawings: Drawings) -> list[Box]:
                 [Box(r.start, r.at, r.end, r.at) for r in across] + [Box(r.at, r.start, r.at, r.end) for r in down]
             )
             divided = any(box.x0 + SAME_END < rule.at < box.x1 - SAME_END for rule in down)
-            if divided or sum(rule.drawn and rule.end - rule.start > 0.9 * (box.x1 - box.x0) for rule in across) > 3:
+            framed = sum(rule.end - rule.start for rule in down) > 1.8 * (box.bottom - box.top)
+            if divided or (
+                framed and sum(rule.drawn and rule.end - rule.start > 0.9 * (box.x1 - box.x0) for rule in across) > 3
+            ):
                 found.append(box)
     return sorted(_stacked(found), key=area)
 
@@ -93,8 +97,17 @@ def tabular_stretches(stack: list[Rule], phrases: list[Line], taken: list[Box]) 
             yield from _trimmed(run)
             run = []
         else:
-            run.append((band, any(len(line) > 1 for line in lines)))
+            run.append((band, _is_in_columns(lines)))
     yield from _trimmed(run)
+
+
+def _is_in_columns(lines: list[list[Line]]) -> bool:
+    """Cells of different heights may be centred, and so share no line."""
+    all_pieces = [piece for line in lines for piece in line]
+    apart = bool(lines) and min(piece.x1 for piece in all_pieces) < max(piece.x0 for piece in all_pieces)
+    return any(len(line) > 1 for line in lines) or (
+        apart and any(y_overlap(a[0], b[0]) > 0 for a, b in pairwise(lines))
+    )
 
 
 def _trimmed(run: list[tuple[Box, bool]]) -> Iterator[Box]:
@@ -107,7 +120,7 @@ def _trimmed(run: list[tuple[Box, bool]]) -> Iterator[Box]:
 def _interrupts(band: Box, lines: list[list[Line]]) -> bool:
     if not lines:
         return band.bottom - band.top > TALLEST_EMPTY_BAND
-    size, width = lines[0][0].size, band.x1 - band.x0
+    size, width = max(SMALLEST_TYPE, *(line[0].size for line in lines)), band.x1 - band.x0
     if any(line[0].x0 < band.x0 - 2 * size or line[-1].x1 > band.x1 + 2 * size for line in lines):
         return True
     if any(CAPTION.match(plain(line[0])) or NOTE.match(plain(line[0])) for line in lines if len(line) <= 2):
@@ -116,4 +129,10 @@ def _interrupts(band: Box, lines: list[list[Line]]) -> bool:
     in_columns = sum(len(line) > 1 for line in lines)
     heights = [band.top, *(line[0].baseline for line in lines), band.bottom]
     hollow = max(lower - upper for upper, lower in pairwise(heights)) > 7 * size
-    return hollow or (prose >= 2 and 4 * prose > in_columns) or (not in_columns and len(lines) > 2)
+    is_a_title = len(lines) == 1 and not in_columns and lines[0][0].top - band.top > 2 * size
+    return (
+        hollow
+        or is_a_title
+        or (prose >= 2 and 4 * prose > in_columns)
+        or (not _is_in_columns(lines) and len(lines) > 2)
+    )

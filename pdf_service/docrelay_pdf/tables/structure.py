@@ -47,7 +47,7 @@ def table_in(box: Box, phrases: list[Line], drawings: Drawings, speller: Speller
     pieces = columns.pieces(phrases, vertical)
     if not pieces:
         return None
-    vertical = [rule for rule in vertical if not _strikes_text(rule, pieces)]
+    vertical = [rule for rule in vertical if not (_strikes_text(rule, pieces) or _bounds_a_highlight(rule, phrases))]
     centres = [(piece.x0 + piece.x1) / 2 for piece in pieces]
     positions = [rule.at for rule in vertical]
     ruled = columns.ruled_edges(box.x0, box.x1, positions, centres, columns.NARROWEST_EMPTY_COLUMN)
@@ -69,10 +69,25 @@ def _text(pieces: list[Line], speller: Speller) -> str:
 
 
 def _strikes_text(rule: Rule, pieces: list[Line]) -> bool:
-    """Such a rule is hidden, or the edge of a highlight."""
+    """Such a rule is hidden under something."""
     beside = [piece for piece in pieces if rule.start < piece.baseline - 0.3 * piece.size < rule.end]
     struck = sum(piece.x0 + 3 < rule.at < piece.x1 - 3 for piece in beside)
     return 2 * struck > len({round(piece.baseline) for piece in beside})
+
+
+def _bounds_a_highlight(rule: Rule, phrases: list[Line]) -> bool:
+    return not rule.drawn and any(
+        rule.end - rule.start < 1.6 * phrase.size and min(abs(word.x0 - rule.at), abs(word.x1 - rule.at)) < 0.8
+        for phrase in phrases
+        if rule.start < phrase.baseline < rule.end
+        for word in phrase.words
+    )
+
+
+def _belongs_to(rule: Rule, piece: Line) -> bool:
+    """An underline, or the top or bottom of a highlight."""
+    hugs = piece.x0 - 1 < rule.start and rule.end < piece.x1 + 4 and piece.top - 4 < rule.at < piece.bottom + 4
+    return underlines(rule, piece) or (hugs and not rule.drawn)
 
 
 def _row_rules(box: Box, rules: list[Rule], pieces: list[Line], edges: list[float]) -> list[Rule]:
@@ -82,7 +97,7 @@ def _row_rules(box: Box, rules: list[Rule], pieces: list[Line], edges: list[floa
         for rule in rules
         if box.top - 2 <= rule.at <= box.bottom + 2
         and min(rule.end, box.x1) - max(rule.start, box.x0) > 0.6 * narrowest
-        and (rule.end - rule.start > 0.9 * (box.x1 - box.x0) or not any(underlines(rule, piece) for piece in pieces))
+        and (rule.end - rule.start > 0.9 * (box.x1 - box.x0) or not any(_belongs_to(rule, piece) for piece in pieces))
     ]
 
 
