@@ -10,7 +10,6 @@ from docrelay_pdf.labels import page_label
 from docrelay_pdf.layout.headings import Bookmark
 from docrelay_pdf.layout.levels import Survey, mark_headings
 from docrelay_pdf.layout.page import PageLayout, lay_out
-from docrelay_pdf.ocr import SURE_CONFIDENCE
 from docrelay_pdf.opening import open_page
 from docrelay_pdf.page_kind import kind_of, visible_text
 from docrelay_runtime.cache import Source
@@ -38,7 +37,7 @@ def read_page(
     if _loses_letters(layout, text):
         return read_page_plainly(source, number)
     page = pb.Page(page=number, label=page_label(source, number), kind=layout.kind, text=text)
-    if layout.recognised:
+    if layout.recognised and layout.recognised.words:
         page.recognised = True
     page.figures.extend(
         [part.sheet.region(box) for part in layout.arrangements[:1] for box in part.figures][:MOST_FIGURES]
@@ -67,14 +66,11 @@ def _loses_letters(layout: PageLayout, text: str) -> bool:
 
 
 def _problems(layout: PageLayout) -> Iterator[tuple[str, str]]:
-    if layout.recognised:
-        unsure = sum(word.confidence < SURE_CONFIDENCE for word in layout.recognised)
-        yield (
-            "RECOGNISED",
-            f"has {len(layout.recognised)} words read by OCR, {unsure} of them doubtful. Check any that matter",
-        )
-    elif layout.recognised is not None:
-        if layout.kind in NO_TEXT:
+    if (found := layout.recognised) and found.words:
+        left_out = f", and {found.illegible} too illegible to give" * bool(found.illegible)
+        yield "RECOGNISED", f"has {found.words} words read by OCR, {found.doubtful} of them doubtful{left_out}"
+    elif found:
+        if layout.kind in NO_TEXT or layout.mostly_picture:
             yield "NOTHING_RECOGNISED", "has no words that OCR could read. Look at it with pdf_render_page"
     elif layout.kind in NO_TEXT:
         yield NO_TEXT[layout.kind]

@@ -4,17 +4,17 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from docrelay.v1 import pdf_pb2 as pb
-from docrelay_pdf import ocr
 from docrelay_pdf.annotations import Annotations, annotations
 from docrelay_pdf.characters import UNDECODED, View, characters
-from docrelay_pdf.geometry import Box, area, x_overlap, y_overlap
+from docrelay_pdf.geometry import area
 from docrelay_pdf.layout.arrangement import Arrangement, arrange
 from docrelay_pdf.layout.form_values import add_form_values
 from docrelay_pdf.layout.glyphs import WHITE
 from docrelay_pdf.layout.hidden import hidden_words
 from docrelay_pdf.layout.model import Drawings, Paragraph, Sheet, Word
+from docrelay_pdf.layout.recognised import Recognition, add_recognised
 from docrelay_pdf.layout.tags import apply_tags
-from docrelay_pdf.layout.words import recognised_sheet, sheets
+from docrelay_pdf.layout.words import sheets
 from docrelay_pdf.opening import open_page
 from docrelay_pdf.page_kind import kind_of
 from docrelay_runtime.cache import Source
@@ -23,7 +23,6 @@ from docrelay_runtime.cache import Source
 SCAN_SHARE, MOST_STAMP_WORDS = 0.6, 30
 LEAST_OUTLINED_LETTERS = 300
 LEAST_RECOGNISED_PICTURE_SHARE = 0.02
-LEAST_PICTURE_CONFIDENCE = 60
 
 
 @dataclass
@@ -35,7 +34,7 @@ class PageLayout:
     undecoded_letters: int = 0
     hidden_words: int = 0
     mostly_picture: bool = False
-    recognised: list[ocr.OcrWord] | None = None  # None where OCR did not run
+    recognised: Recognition | None = None  # None where OCR did not run
 
     @property
     def paragraphs(self) -> list[Paragraph]:
@@ -68,7 +67,7 @@ def lay_out(source: Source, number: int, language: str = "") -> PageLayout:
     has_pictures = _picture_share(found[0]) > LEAST_RECOGNISED_PICTURE_SHARE and not _has_ocr_layer(found[0])
     has_no_text = layout.kind in (pb.PAGE_KIND_SCAN, pb.PAGE_KIND_GARBLED)
     if language and (has_no_text or has_pictures or layout.mostly_picture):
-        layout.recognised = _add_recognised(found, ocr.recognise(source, number, language), not has_no_text)
+        layout.recognised = add_recognised(found, source, number, language, has_text=not has_no_text)
     layout.arrangements = [arrange(sheet) for sheet in found]
     return layout
 
@@ -79,30 +78,3 @@ def _picture_share(sheet: Sheet) -> float:
 
 def _has_ocr_layer(sheet: Sheet) -> bool:
     return 2 * sum(word.inkless and word.style.colour != WHITE for word in sheet.words) > len(sheet.words)
-
-
-def _add_recognised(found: list[Sheet], words: list[ocr.OcrWord], beside_text: bool) -> list[ocr.OcrWord]:
-    sheet = found[0]
-    if beside_text:
-        typed = [_shown(part, word) for part in found for word in part.words]
-
-        def is_new(word: ocr.OcrWord) -> bool:
-            place = word.frame.region(word.x0, word.top, word.x1, word.bottom)
-            box = Box(place.x, place.y, place.x + place.w, place.y + place.h)
-            return not any(x_overlap(other, box) > 0 and y_overlap(other, box) > 0 for other in typed)
-
-        words = [word for word in words if word.confidence >= LEAST_PICTURE_CONFIDENCE and is_new(word)]
-    if words:
-        read = recognised_sheet(words, words[0].frame)
-        if (read.frame.turns, read.mirrored) == (sheet.frame.turns, sheet.mirrored):
-            for word in read.words:
-                word.order += len(sheet.words)
-            sheet.words += read.words
-        else:
-            found.insert(0, read)
-    return words
-
-
-def _shown(sheet: Sheet, thing: Box | Word) -> Box:
-    place = sheet.region(thing)
-    return Box(place.x, place.y, place.x + place.w, place.y + place.h)

@@ -207,6 +207,10 @@ def _changes_face(upper: Line, lower: Line) -> bool:
     return upper.style != lower.style and not faces(upper) & faces(lower)
 
 
+def _is_item(line: Line) -> bool:
+    return bool(MARKER.fullmatch(line.words[0].text) or SECTION_NUMBER.fullmatch(line.words[0].text))
+
+
 def _starts_paragraph(group: list[Line], line: Line, following: Line | None, lead: float, right: float) -> bool:
     upper, size, first = group[-1], line.size, line.words[0].text
     if line.baseline - upper.baseline > max(lead, 1.15 * size) + 0.25 * size or BULLET.match(first):
@@ -217,9 +221,9 @@ def _starts_paragraph(group: list[Line], line: Line, following: Line | None, lea
     small_letter = first[0].islower() and not MARKER.fullmatch(first)
     if _changes_face(upper, line) and not small_letter and (ended or room or upper.style.bold != line.style.bold):
         return True
-    numbered = len(line.words) > 1 and bool(MARKER.fullmatch(first) or SECTION_NUMBER.fullmatch(first))
-    in_a_list = bool(MARKER.fullmatch(group[0].words[0].text) or SECTION_NUMBER.fullmatch(group[0].words[0].text))
-    if numbered and (ended or room or (in_a_list and abs(line.x0 - group[0].x0) < size)):
+    numbered = len(line.words) > 1 and _is_item(line)
+    in_a_list = _is_item(group[0])
+    if numbered and (ended or room or (in_a_list and line.x0 < group[0].x0 + size)):
         return True
     if _ends_with_a_tab(upper) or any(word.form_value for word in (*upper.words, *line.words)):
         return True

@@ -83,7 +83,11 @@ def _starts_anew(section: list[Part], band: list[Part]) -> bool:
     texts = [part for part in band if part.blocks]
     earlier = [part.order for part in section if part.blocks]
     left = [part.order for part in texts if part.x1 < last_column.x0 + SLACK]
-    return bool(left and earlier) and min(left) > max(earlier) and any(p.blocks for p in _columns(section)[-1])
+    return (
+        bool(left and earlier)
+        and min(part.order for part in texts) > max(earlier)
+        and any(p.blocks for p in _columns(section)[-1])
+    )
 
 
 def _is_drawn_within(section: list[Part], band: list[Part]) -> bool:

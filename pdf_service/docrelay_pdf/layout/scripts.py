@@ -11,7 +11,9 @@ ENUMERATOR = re.compile(r"\(?(\d{1,3}|[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5})[.)]|\[\d{1
 MARKER = re.compile(rf"[-–—*o§\ufffd{BULLETS}]|{ENUMERATOR.pattern}")
 SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*\.?|[A-Z](?:\.\d{1,2})+\.?|[IVX]{1,5}\.|[A-Z]\.)(?=\s|$)")
 NUMBER = re.compile(
-    r"[-–−+±<>≤≥~(\[$€£¥ ]*\.?\d[-–−+±\d.,%()\[\]*/:$€£ ¹²³⁰-⁹]*[a-zA-Z†‡]?|[-–—]+|(?=[ivx]{2})x{0,3}(ix|iv|v?i{0,3})|[nN]\.?/?[aA]\.?"
+    r"[-–−+±△▲<>≤≥~(\[$€£¥ ]*\.?\d[-–−+±\d.,%()\[\]*/:$€£ ¹²³⁰-⁹]*([eE][-+]\d+|[a-zA-Z†‡])?"
+    r"|(?=[ivx]{2})x{0,3}(ix|iv|v?i{0,3})"
+    r"|[-–—―]+|[nN]\.?/?[aA]\.?"  # what stands for a missing number
 )
 LEADER = re.compile(r"[.…·]{4,}|…{2,}|[-_=]{6,}")
 CAPTION = re.compile(

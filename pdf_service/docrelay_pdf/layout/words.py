@@ -26,6 +26,7 @@ PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 # A letter's usual advance, and the bounds outside which its font's stated size cannot be true, in font sizes.
 USUAL_ADVANCE, TRUE_ADVANCES = 0.5, (0.15, 2.0)
 SMALLEST_LIKELY_SIZE = 3
+SAME_SIZE = (0.65, 1.25)
 
 
 def sheets(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, text: str) -> list[Sheet]:
@@ -55,18 +56,27 @@ def sheets(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, text: str)
     ]
 
 
-def recognised_sheet(found: list[OcrWord], frame: Frame) -> Sheet:
+def recognised_sheet(found: list[OcrWord], frame: Frame, rules: Drawings) -> Sheet:
+    """Ink is all that OCR measures, so a paragraph's size is that of its tall words, and near sizes are one."""
+    paragraphs = [
+        [list(row) for _, row in groupby(same, lambda word: word.line)]
+        for _, same in groupby(found, lambda word: word.line[:2])
+    ]
+
+    def height(row: list[OcrWord]) -> float:
+        return max(word.bottom - word.top for word in row)
+
+    usual = max(median(height(row) for rows in paragraphs for row in rows for _ in row), 1)
     words: list[Word] = []
-    for _, same in groupby(found, lambda word: word.line[:2]):
-        rows = [list(row) for _, row in groupby(same, lambda word: word.line)]
-        # Ink is all that OCR measures, so a paragraph's lines get one size: that of their tall words.
-        size = round(median(max(word.bottom - word.top for word in row) for row in rows))
+    for rows in paragraphs:
+        own = median(map(height, rows))
+        size = max(round(usual if SAME_SIZE[0] < own / usual < SAME_SIZE[1] else own), 1)
         for row in rows:
             middle = median((word.top + word.bottom) / 2 for word in row)
             for word in row:
                 box = (word.x0, middle - size / 2, word.x1, middle + size / 2)
-                words.append(Word(word.text, *box, Style(max(size, 1)), len(words)))
-    return _facing_right(Sheet(frame, words, Drawings()))
+                words.append(Word(word.text, *box, Style(size), len(words)))
+    return _facing_right(Sheet(frame, words, rules))
 
 
 def _directions(runs: list[Run]) -> list[int]:

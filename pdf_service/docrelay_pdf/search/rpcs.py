@@ -65,12 +65,12 @@ async def search_pdf(service: Service, request: pb.SearchPdfRequest) -> AsyncIte
     if query.is_pattern:
         await found.flush()  # a mistake in the pattern shows before any page is read
     clock = asyncio.get_running_loop().time
-    reported = clock()
+    reported = 0.0
     async with aclosing(page_index.batches(service, source, wanted, known.page_count)) as batches:
         async for batch in batches:
             await found.add(batch)
             response.unsearched_pages.extend(p.number for p in batch if p.kind in (PAGE_KIND_SCAN, PAGE_KIND_GARBLED))
-            if batch and clock() - reported > PROGRESS_SECONDS:
+            if batch and batch[-1].number < wanted[-1] and clock() - reported > PROGRESS_SECONDS:
                 reported = clock()
                 yield pb.SearchPdfResponse(
                     progress=Progress(done=batch[-1].number - wanted.start + 1, total=len(wanted))

@@ -99,7 +99,7 @@ def _header_rows(lines: list[TextLine]) -> list[list[TextLine]]:
     for line in lines:
         above = [piece for earlier in rows[-1] for piece in earlier.pieces] if rows else []
         tier = any(sum(p.x0 < over.x1 and over.x0 < p.x1 for p in line.pieces) > 1 for over in above)
-        restyled = bool(above) and all(p.style.bold for p in above) and not any(p.style.bold for p in line.pieces)
+        restyled = len(above) > 1 and all(p.style.bold for p in above) and not any(p.style.bold for p in line.pieces)
         if not rows or tier or restyled or (rows[-1][-1].spans and len(line.pieces) > len(rows[-1][-1].pieces)):
             rows.append([])
         rows[-1].append(line)

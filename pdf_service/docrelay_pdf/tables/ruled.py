@@ -96,7 +96,7 @@ def tabular_stretches(stack: list[Rule], phrases: list[Line], taken: list[Box]) 
         if blocked or _interrupts(band, lines):
             yield from _trimmed(run)
             run = []
-        else:
+        elif run or lines:
             run.append((band, _is_in_columns(lines)))
     yield from _trimmed(run)
 
@@ -129,7 +129,7 @@ def _interrupts(band: Box, lines: list[list[Line]]) -> bool:
     in_columns = sum(len(line) > 1 for line in lines)
     heights = [band.top, *(line[0].baseline for line in lines), band.bottom]
     hollow = max(lower - upper for upper, lower in pairwise(heights)) > 7 * size
-    is_a_title = len(lines) == 1 and not in_columns and lines[0][0].top - band.top > 2 * size
+    is_a_title = len(lines) == 1 and not in_columns and lines[0][0].style.bold and lines[0][0].top - band.top > 2 * size
     return (
         hollow
         or is_a_title

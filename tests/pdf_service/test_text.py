@@ -1,0 +1,154 @@
+"""Nothing is dropped, and nothing invented."""
+
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+
+from tests.support import pdfs
+from tests.support.pdfs import PROSE, lines, page, shown, text
+from tests.support.product import warning_codes
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+@pytest.mark.parametrize("matrix", ["1 0 0 1", "0 1 -1 0", "-1 0 0 -1", "0 -1 1 0"])
+def test_text_reads_the_same_whichever_way_it_and_its_page_are_turned(tmp_path, read, rotation, matrix):
+    content = f"{matrix} 300 400 cm" + " " + shown("The goods are delivered to the", 0, 0) + shown("buyer.", 0, -13)
+    path = pdfs.raw(tmp_path / "a.pdf", content, entries=f"/Rotate {rotation}")
+    assert read(path) == "The goods are delivered to the buyer."
+
+
+def test_a_label_up_the_margin_is_kept_whole(pdf, read):
+    def stamp(canvas):
+        canvas.rotate(90)
+        canvas.drawString(600, -30, "Draft of 3 May")
+
+    assert sorted(read(pdf(page(text(PROSE), stamp))).split("\n\n")) == ["Draft of 3 May", PROSE]
+
+
+def test_vertical_japanese_is_read_down_and_from_the_right(pdf, read):
+    font = UnicodeCIDFont("HeiseiMin-W3", isVertical=True)
+    pdfmetrics.registerFont(font)
+    columns = ["これは縦書きの文章の一行目で", "あり二行目に続きます"]
+    path = pdf(page(*(text(column, 400 - 18 * n, 200, 12, "HeiseiMin-W3") for n, column in enumerate(columns))))
+    assert read(path, mode="lines") == "\n".join(columns)
+
+
+def test_right_to_left_text_comes_in_logical_order_with_its_ligatures(tmp_path, read, product):
+    meanings = {"m": "م", "L": "لا", "s": "س", "b": "ب", "a": "ا"}
+    path = pdfs.mapped(tmp_path / "a.pdf", shown("bab 25 mLs"), meanings)
+    assert read(path) == "سلام 25 باب"
+    assert product.call("pdf_search", path=path, query="سلام")["total"] == 1
+
+
+def test_ligatures_are_spelled_out(tmp_path, read):
+    assert read(pdfs.mapped(tmp_path / "a.pdf", shown("oXce Yle"), {"X": "ﬃ", "Y": "ﬁ"})) == "office file"
+
+
+def test_a_hyphen_at_a_line_end_goes_unless_it_belongs_to_the_word(pdf, read):
+    broken = [
+        "We signed the final agree-",
+        "ment with a firm that is well-",
+        "known in the whole of Baden-",
+        "Wurttemberg.",
+    ]
+    path = pdf(lines(*broken))
+    assert (
+        read(path) == "We signed the final agreement with a firm that is well-known in the whole of Baden-Wurttemberg."
+    )
+    assert read(path, mode="lines") == "\n".join(broken)
+
+
+def test_text_printed_twice_to_look_bold_is_read_once(pdf, read):
+    path = pdf(
+        page(
+            text("Total 1100 llamas"), *(text("x", top=300 + 40 * n) for n in range(8)), text("Total 1100 llamas", 60.4)
+        )
+    )
+    assert read(path, mode="lines").split("\n") == ["Total 1100 llamas", *"x" * 8]
+
+
+def test_a_raised_digit_does_not_join_its_number(tmp_path, read):
+    content = "BT /F 11 Tf 60 700 Td (It holds 10) Tj /F 7 Tf 4 Ts (3) Tj /F 11 Tf 0 Ts ( litres) Tj ET"
+    assert read(pdfs.raw(tmp_path / "a.pdf", content)) == "It holds 10³ litres"
+
+
+def test_ticks_and_crosses_in_a_symbol_font_stay_apart(tmp_path, read):
+    font = pdfs.HELVETICA.replace("Helvetica", "Wingdings-Regular/ToUnicode 6 0 R")
+    cmap = pdfs.stream("begincmap 2 beginbfchar <61> <f0fc> <62> <f0fb> endbfchar endcmap")
+    path = pdfs.raw(tmp_path / "a.pdf", shown("2024 a") + shown("2025 b", y=600), font=font, objects=[cmap])
+    assert read(path, mode="lines") == "2024 ✓\n2025 ✗"
+
+
+def test_invisible_text_is_left_out_and_named_but_white_on_dark_is_read(product, tmp_path):
+    content = shown("Pay ten.") + "50 590 200 30 re f 1 g " + shown("Signed", y=600) + shown("Pay more.", y=500)
+    reply = product.call("pdf_read", path=pdfs.raw(tmp_path / "a.pdf", content + "0 g 3 Tr " + shown("Obey.", y=400)))
+    assert reply["pages"][0]["text"] == "Pay ten.\n\nSigned"
+    assert [(w["code"], "3 invisible" in w["message"]) for w in reply["warnings"]] == [("HIDDEN_TEXT", True)]
+
+
+def test_text_outside_the_crop_is_neither_read_nor_found(product, tmp_path, read):
+    path = pdfs.raw(tmp_path / "a.pdf", shown("Inside") + shown("Outside", y=100), entries="/CropBox[0 400 600 800]")
+    assert (read(path), product.call("pdf_search", path=path, query="outside")["total"]) == ("Inside", 0)
+
+
+UNMAPPED = (
+    "<</Type/Font/Subtype/Type0/BaseFont/Lost/Encoding/Identity-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType2"
+    "/BaseFont/Lost/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>]>>"
+)
+
+
+@pytest.mark.parametrize(
+    ("content", "font"),
+    [
+        ("BT /F 11 Tf 60 700 Td <0037004b0048004500580055004800440058> Tj ET", UNMAPPED),
+        (shown('!"#$%& *+#"!;'), pdfs.HELVETICA),
+    ],
+)
+def test_glyph_numbers_are_reported_as_garbled_and_not_passed_off_as_text(product, tmp_path, content, font):
+    path = pdfs.raw(tmp_path / "a.pdf", content, font=font)
+    reply = product.call("pdf_read", path=path)
+    assert ([(p["kind"], p["text"]) for p in reply["pages"]], warning_codes(reply)) == (
+        [("garbled", "")],
+        {"PAGE_GARBLED"},
+    )
+    assert product.call("pdf_info", path=path)["pages_without_text"] == [1]
+
+
+def test_a_damaged_page_is_reported_in_place_and_the_others_are_read(product, tmp_path):
+    path = pdfs.raw(tmp_path / "a.pdf", shown("Still here"), kids="9 0 R 3 0 R")
+    reply = product.call("pdf_read", path=path)
+    assert [(p["kind"], p["text"]) for p in reply["pages"]] == [("garbled", ""), ("text", "Still here")]
+    assert [(warning["code"], warning["page"]) for warning in reply["warnings"]] == [("PAGE_UNREADABLE", 1)]
+    found = product.call("pdf_search", path=path, query="still")
+    assert (found["total"], found["unsearched_pages"]) == (1, [1])
+    assert warning_codes(product.call("pdf_tables", path=path)) == {"PAGES_NOT_READ"}
+
+
+def test_a_scan_with_only_a_stamp_typed_on_it_says_so(product, pdf):
+    reply = product.call("pdf_read", path=pdf(page(pdfs.scan, text("ABC-000123", top=780))))
+    assert (reply["pages"][0]["text"], warning_codes(reply)) == ("ABC-000123", {"PAGE_MOSTLY_PICTURE"})
+
+
+PLACES = st.tuples(st.integers(1, 9), st.integers(1, 30), st.sampled_from([7, 11, 11, 16]), st.booleans())
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(PLACES, min_size=1, max_size=60, unique_by=lambda place: place[:2]),
+    st.lists(st.integers(1, 30), max_size=8),
+)
+def test_every_word_is_read_once_however_words_and_rules_are_scattered(product, tmp_path_factory, places, rules):
+    words = [f"{7000 + n}" if numeric else f"Wd{7000 + n}" for n, (*_, numeric) in enumerate(places)]
+    content = "".join(
+        shown(word, 60 * x - 40, 22 * y, size) for word, (x, y, size, _) in zip(words, places, strict=True)
+    )
+    content += "".join(f"10 {22 * n - 5} m 590 {22 * n - 5} l S {20 * n - 5} 17 m {20 * n - 5} 655 l S " for n in rules)
+    path = pdfs.raw(tmp_path_factory.mktemp("scatter") / "a.pdf", content)
+    for mode in ("paragraphs", "lines"):
+        reply = product.call("pdf_read", path=path, mode=mode, max_chars=200_000)
+        assert Counter(reply["pages"][0]["text"].count(word) for word in words) == {1: len(words)}
+        assert not reply["warnings"]
