@@ -2,6 +2,7 @@ import asyncio
 import json
 import shutil
 import zipfile
+from hashlib import sha256
 from pathlib import Path
 
 import docx as python_docx
@@ -55,7 +56,7 @@ def test_a_plain_paragraph_has_exactly_the_contracts_keys(product, docx):
     result = product.result("get_contents_from_docx", file_path=path)
     plain = {"text": "One run", "bold": None, "italic": None, "font_name": None, "font_size_pt": None}
     block = paragraph(plain, plain | {"text": "!", "bold": True}, style={"name": "Normal", "style_type": "paragraph"})
-    paging = {"total": 1, "offset": 0, "limit": 10, "has_more": False}
+    paging = {"total": 1, "offset": 0, "limit": 10, "has_more": False, "sha256": sha256(path.read_bytes()).hexdigest()}
     assert result.structured_content == {"items": [block], **paging, "source_path": str(path), "warnings": []}
     assert json.loads(result.content[0].text) == result.structured_content
 
@@ -101,13 +102,13 @@ def test_every_kind_of_block_is_valid_and_reads_back_as_written(product, read, w
         {"text": "", "text_box": {"texts": [[paragraph("Boxed")]]}},
         {"text": "", "page_break": True},
     ]
-    merged = [cell("Top", column_span=2, shading="EEEEEE"), cell("Tall")]
+    merged = [cell("Top", column_span=2, shading="EEEEEE", row_height_cm=1, padding={"top_cm": 0.2}), cell("Tall")]
     lower = [cell("x", tables=[table([cell("Inner")], position=0)]), cell("y"), {"merged_with_above": True}]
     blocks = [
         paragraph(*runs, alignment="center", first_line_indent_cm=-1, tabs=[{"position_cm": 5, "leader": "dot"}]),
         paragraph("Item", list={"level": 2, "format": "lowerLetter", "text": "(%2)"}, borders=[{"side": "top"}]),
-        table(merged, lower, header_rows=1, column_widths_cm=[4, 4, 4]),
-        paragraph("Wide", new_section={"landscape": True}, style={"name": "Heading 1"}),
+        table(merged, lower, header_rows=1, column_widths_cm=[4, 4, 4], new_section={"landscape": True}),
+        paragraph("Wide", style={"name": "Heading 1"}),
     ]
     given = json.loads(json.dumps(blocks).replace('"alt"', '"source": "chart.png", "alt"'))
     path, reply = write(*given)
@@ -153,6 +154,12 @@ def test_a_runs_formatting_is_written_under_a_style_that_is_added(write):
     (written,) = python_docx.Document(path).paragraphs
     assert (written.style.name, written.runs[0].italic, written.runs[0].font.size.pt) == ("Callout", True, 9)
     assert "STYLES_ADDED" in warning_codes(reply)
+
+
+def test_a_lists_number_is_as_large_as_its_text_and_a_right_tab_stays_on_the_page(write):
+    tabs = [{"position_cm": 30, "alignment": "right"}]
+    path, _ = write(paragraph({"text": "a\t1", "font_size_pt": 8}, list={"format": "decimal"}, tabs=tabs))
+    assert find(path, "//w:pPr/w:rPr/w:sz/@w:val | //w:tab/@w:pos") == ["9026", "16"]
 
 
 def test_a_picture_travels_by_a_reference_that_outlasts_edits(product, read, write, tmp_path):

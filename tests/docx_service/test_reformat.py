@@ -69,7 +69,7 @@ def test_content_that_is_more_than_text_is_untouched(docx, restyle):
             word.control("choice"),
             '<w:r><w:commentReference w:id="0"/></w:r>',
         ),
-        p(word.text_box(p("Boxed"))),
+        p(word.text_box(p("Boxed", properties='<w:spacing w:before="0" w:after="0" w:line="240"/>'))),
         p("<m:oMath><m:r><w:rPr><w:rFonts w:ascii='Cambria Math'/></w:rPr><m:t>x</m:t></m:r></m:oMath>"),
     ]
     comments = f'<w:comment w:id="0" w:author="A">{p("Why?")}</w:comment>'
@@ -145,6 +145,16 @@ def test_direct_formatting_goes_unless_it_means_something(docx, restyle, block, 
     styles = NORMAL + heading_style(1) + style("Hidden", "Drafting Note", "<w:rPr><w:vanish/></w:rPr>")
     output, _ = restyle(docx(block, styles=styles))
     assert [x.tag.split("}")[1] for x in find(output, "//w:r/w:rPr/*")] == left
+
+
+def test_a_box_keeps_its_spacing_so_that_its_text_still_fits(docx, restyle):
+    output, _ = restyle(docx(p(word.text_box(p("Boxed"))), styles=NORMAL))
+    assert find(output, "//wps:txbx//w:spacing/@w:after") == ["0"]
+
+
+def test_headings_made_by_size_alone_are_named(docx, restyle):
+    _, reply = restyle(docx(p("Some body text. " * 9), p(run("Prices", '<w:sz w:val="32"/>')), styles=NORMAL))
+    assert '[2] "Prices"' in message(reply, "HEADINGS_UNSTYLED")
 
 
 def test_a_pending_change_of_colour_stays_pending(docx, restyle):

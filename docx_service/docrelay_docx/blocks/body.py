@@ -8,7 +8,7 @@ from docrelay_docx import creating
 from docrelay_docx.blocks import values
 from docrelay_docx.blocks.losses import Loss, Losses, summary
 from docrelay_docx.blocks.reading import FileReader, StoryReader
-from docrelay_docx.blocks.writing import Destination, FileWriter, StoryWriter, append
+from docrelay_docx.blocks.writing import Destination, FileWriter, StoryWriter, append, section_start
 from docrelay_docx.editing.comment_parts import remove_comments
 from docrelay_docx.editing.protection import protection_warnings
 from docrelay_docx.package.parts import Package
@@ -54,10 +54,7 @@ def read(source: Source) -> Body:
     for element, block in (item for part in document.main.root.iterchildren(W.body) for item in story.blocks(part)):
         file.note_losses(element)
         if block and starting is not None:
-            if block.HasField("table"):  # only a paragraph can start a section
-                blocks.append(pb.Block(paragraph=pb.ParagraphBlock()))
-                body.losses.append(set())
-            (blocks[-1] if block.HasField("table") else block).paragraph.new_section.CopyFrom(_start(starting))
+            (block.table if block.HasField("table") else block.paragraph).new_section.CopyFrom(_start(starting))
             starting = None
         if block:
             blocks.append(block)
@@ -77,6 +74,8 @@ def _overall_losses(document: Document, every: list[Element]) -> Losses:
         for item in section.iterchildren(*SECTION_FORMATS)
         if len(item) or item.attrib
     }
+    if any(grid.get(W.type, "default") != "default" for section in every for grid in section.iterchildren(W.docGrid)):
+        losses.add((Loss.FORMATTING_NOT_CARRIED, "the page's line grid"))
     running = document.package.related(document.main.name, "header", "footer")
     if any(sections.has_content(document.package.xml(name).root) for name in running):
         losses.add((Loss.HEADERS_ELSEWHERE, ""))
@@ -104,13 +103,13 @@ def write(source: Source | None, request: pb.WriteContentsRequest) -> pb.WriteCo
     width = sections.column_width(section)
     for position, block in enumerate(request.contents):
         with values.at(f"contents[{position}]"):
-            if block.paragraph.HasField("new_section"):
+            if start := section_start(block):
                 if elements:
                     elements += [new(W.p)] if elements[-1].tag != W.p else []
                     place(ensure(elements[-1], W.pPr), section)
                     section = duplicate(base)
                 with values.at(".new_section"):
-                    _lay_out(section, block.paragraph.new_section)
+                    _lay_out(section, start)
                 width = sections.column_width(section)
             append(elements, story.block(block, max(1, width)))
     story.finish()

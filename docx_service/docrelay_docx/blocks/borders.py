@@ -1,9 +1,9 @@
-"""The lines around paragraphs, tables and cells, and tab stops."""
+"""The lines around paragraphs, tables and cells, the room inside cells, and tab stops."""
 
 import re
 from collections.abc import Iterable
 
-from docrelay.v1.docx_blocks_pb2 import Border, TabStop
+from docrelay.v1.docx_blocks_pb2 import Border, Padding, TabStop
 from docrelay_docx.blocks import values
 from docrelay_docx.wordml.dialects import USUAL_SIDES
 from docrelay_docx.wordml.elements import Element, W, discard, local_name, new, put
@@ -68,6 +68,18 @@ def _line(border: Border) -> Element:
     )
 
 
+def read_padding(holder: Element) -> Padding | None:
+    sizes = {USUAL_SIDES.get(local_name(side), local_name(side)): twips(side, "w") for side in holder.iterchildren("*")}
+    found = {f"{side}_cm": values.to_cm(max(0, size)) for side in OUTER if (size := sizes.get(side)) is not None}
+    return Padding(**found) if found else None
+
+
+def write_padding(properties: Element, tag: str, padding: Padding) -> None:
+    given = {field.name: size for field, size in padding.ListFields()}
+    sizes = {side: values.to_twips(given[key], f"padding.{key}", 0) for side in OUTER if (key := f"{side}_cm") in given}
+    put(properties, new(tag, *(new(getattr(W, side), w=size, type="dxa") for side, size in sizes.items())))
+
+
 def read_tab(stop: Element) -> TabStop:
     kind, leader = USUAL_SIDES.get(stop.get(W.val, ""), stop.get(W.val)), stop.get(W.leader)
     return TabStop(
@@ -77,7 +89,9 @@ def read_tab(stop: Element) -> TabStop:
     )
 
 
-def new_tab(stop: TabStop) -> Element:
+def new_tab(stop: TabStop, width: int) -> Element:
+    """Text at a right-aligned stop beyond the margin would be cut off, so that one moves in."""
     leader = {"leader": values.one_of(stop.leader, LEADERS, "leader")} if stop.leader else {}
     kind = values.one_of(stop.alignment or "left", TAB_KINDS, "alignment")
-    return new(W.tab, val=kind, **leader, pos=values.to_twips(stop.position_cm, "position_cm"))
+    position = values.to_twips(stop.position_cm, "position_cm")
+    return new(W.tab, val=kind, **leader, pos=min(position, width) if kind == "right" else position)

@@ -51,14 +51,11 @@ UNSEEN = W.all(
     autoSpaceDE autoSpaceDN adjustRightInd suppressAutoHyphens suppressLineNumbers kinsoku wordWrap overflowPunct
     topLinePunct textAlignment bCs iCs szCs cs oMath ins del moveFrom moveTo pPrChange rPrChange tblPrChange tcPrChange
     trPrChange cellIns cellDel tblW tcW tblLook tblLayout tblOverlap gridSpan vMerge hMerge hideMark noWrap tblHeader
-    gridBefore gridAfter wBefore wAfter cantSplit jc mirrorIndents suppressOverlap"""
+    gridBefore gridAfter wBefore wAfter trHeight cantSplit jc mirrorIndents suppressOverlap"""
 )
 PLAIN_NAMES = {
     "framePr": "frames and drop caps",
     "tblpPr": "floating tables' positions",
-    "trHeight": "row heights",
-    "tblCellMar": "cell margins",
-    "tcMar": "cell margins",
     "tblCellSpacing": "gaps between cells",
     "textDirection": "text direction",
     "spacing": "letter spacing",
@@ -218,6 +215,14 @@ def _borders(tag: str) -> Property:
     )
 
 
+def _padding(tag: str) -> Property:
+    return Property(
+        tag,
+        lambda item, _: borders.read_padding(item),
+        lambda holder, given, _: borders.write_padding(holder, tag, given),
+    )
+
+
 SHADING = Property(
     W.shd, lambda item, _: values.stored_colour(item.get(W.color if value(item) == "solid" else W.fill)), _write_shading
 )
@@ -267,10 +272,12 @@ TABLE = {
     "right_to_left": _switch(W.bidiVisual),
     "shading": SHADING,
     "borders": _borders(W.tblBorders),
+    "padding": _padding(W.tblCellMar),
 }
 CELL = {
     "shading": SHADING,
     "borders": _borders(W.tcBorders),
+    "padding": _padding(W.tcMar),
     "vertical_alignment": _word(W.vAlign, ["top", "center", "bottom"]),
 }
 BY_HOLDER = {W.rPr: RUN, W.pPr: PARAGRAPH, W.tblPr: TABLE, W.tcPr: CELL, W.trPr: {}}

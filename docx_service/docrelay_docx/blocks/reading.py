@@ -114,6 +114,8 @@ class StoryReader:
         mark = child(own, W.rPr)
         if not found.runs and any(child(mark, tag) is not None for tag in REMOVED):
             return None
+        if not found.runs and child(mark, W.sz) is not None:
+            file.losses.add((Loss.FORMATTING_NOT_CARRIED, "the size of blank lines"))
         if switch(mark, W.vanish):
             file.losses.add((Loss.FORMATTING_NOT_CARRIED, "hidden paragraph marks"))
         if (style := styles.by_id.get(style_id)) is not None:

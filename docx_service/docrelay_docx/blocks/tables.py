@@ -31,6 +31,8 @@ def read(table: Element, story: "StoryReader", depth: int) -> pb.Block | None:
     # The style may arrive as a bare name, so its lines are given on the table.
     for holder in [*(child(style, W.tblPr) for style in reversed(styles) if name != RULED_TABLE), own]:
         look |= properties.read(holder, pb.TableBlock.DESCRIPTOR, file.theme, file.losses if holder is own else None)
+        if holder is not own and name == PLAIN_TABLE:
+            look.pop("padding", None)
         lines |= {line.side: line for line in look.pop("borders", ())}
     if any(child(style, W.tblStylePr) is not None for style in styles):
         file.losses.add((Loss.FORMATTING_NOT_CARRIED, f"the header and band formats of the table style {name}"))
@@ -66,6 +68,8 @@ def _read_row(row: Element, found: pb.BlockRow, story: "StoryReader", depth: int
                 item.tables.append(block)
             elif block:
                 item.paragraphs.append(block)
+    if (height := twips(child(row, W.trPr, W.trHeight), "val")) and height > 0:
+        found.values[0].row_height_cm = values.to_cm(height)
     found.values[0].columns_before = max(0, min(MOST_COLUMNS, number(row, W.trPr, W.gridBefore) or 0))
 
 
@@ -100,7 +104,7 @@ def write(table: pb.TableBlock, story: "StoryWriter", width: int) -> Element:
     count = max(_column_count(table), len(table.column_widths_cm))
     widths = [max(1, values.to_twips(cm, "column_widths_cm", 0)) for cm in table.column_widths_cm]
     widths = widths or [max(1, width // count)] * count
-    if sum(widths) > width * (1 + fitting.AT_THE_MARGIN):
+    if sum(widths) > width + fitting.OVERHANG_TWIPS:
         widths = [max(1, column * width // sum(widths)) for column in widths]
         story.file.losses.add((Loss.RESIZED_TO_FIT, "tables"))
     style_id = story.file.catalogue.ensure(table.table_style or RULED_TABLE, "table")
@@ -111,6 +115,8 @@ def write(table: pb.TableBlock, story: "StoryWriter", width: int) -> Element:
     for position, cells in enumerate(rows[:-1]):
         gaps = {W.gridBefore: min(cells), W.gridAfter: count - max(cells) - _span(cells[max(cells)])}
         marks = [new(tag, val=size) for tag, size in gaps.items() if size]
+        if heights := [cell.row_height_cm for cell in cells.values() if cell.HasField("row_height_cm")]:
+            marks.append(new(W.trHeight, val=values.to_twips(max(heights), "row_height_cm", 0)))
         marks += [new(W.tblHeader)] if position < table.header_rows else []
         element.append(row := new(W.tr, *([new(W.trPr, *marks)] if marks else [])))
         for place_in_row, (column, cell) in enumerate(cells.items()):

@@ -19,6 +19,8 @@ from docrelay_docx.wordml import tab_stops
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element, W, duplicate, new, put
 
+NUMBER_LOOK = ("font_name", "font_size_pt", "font_color", "bold")
+
 
 class Destination(Document):
     """Remembers its parts: each new style, list and note asks for one, and finding it reads every relationship."""
@@ -84,8 +86,10 @@ class StoryWriter:
         elements: list[Element] = []
         for step, block in blocks:
             with values.at(step):
-                if block.paragraph.HasField("new_section"):
-                    raise invalid("new_section belongs on a paragraph of the body, outside tables.")
+                if section_start(block):
+                    raise invalid(
+                        "new_section belongs on a block of the body, not in a table, a note, a box or a header."
+                    )
                 append(elements, self.block(block, width))
         return elements if elements and elements[-1].tag == W.p else [*elements, new(W.p)]
 
@@ -116,11 +120,25 @@ class StoryWriter:
             put(own, new(W.numPr, new(W.numId, val=0)))
         if block.tabs:
             with values.at(".tabs"):
-                tab_stops.set_only(paragraph, styles, map(borders.new_tab, block.tabs))
+                tab_stops.set_only(paragraph, styles, (borders.new_tab(stop, width) for stop in block.tabs))
+        self._runs.write(block, paragraph, width)
+        if block.HasField("list") and (look := _shared_look(block)):
+            properties.write(own, W.rPr, pb.BlockRun.DESCRIPTOR, look)
         if not len(own):
             paragraph.remove(own)
-        self._runs.write(block, paragraph, width)
         return paragraph
+
+
+def _shared_look(block: pb.ParagraphBlock) -> dict[str, Any]:
+    """What all of a paragraph's text has in common, for its mark: a list number is shown in the mark's format."""
+    looks = [properties.given(run) for run in block.runs if run.text.strip()]
+    shared = {name: looks[0][name] for name in NUMBER_LOOK if looks and name in looks[0]}
+    return {name: item for name, item in shared.items() if all(look.get(name) == item for look in looks)}
+
+
+def section_start(block: pb.Block) -> pb.SectionStart | None:
+    content = block.table if block.HasField("table") else block.paragraph
+    return content.new_section if content.HasField("new_section") else None
 
 
 def append(elements: list[Element], element: Element) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import OFF, Element, M, W, child, discard, ensure, new, parent_of, put, switch, value
 from docrelay_docx.wordml.measures import twips
 from docrelay_docx.wordml.styles import Styles
@@ -18,6 +19,7 @@ NO_FILL = (None, "auto", "FFFFFF", "ffffff")
 NEAR_WHITE, DARK = 0xD0, 0x80
 # A gap of more than half an inch places the text on the page, as on a cover or above a signature.
 LAYOUT_GAP_TWIPS = 720
+NO_SPACING = new(W.spacing, before=0, after=0, line=240)
 
 
 def strip_look(properties: Element, keep_size: bool = False, keep_colour: bool = False) -> set[str]:
@@ -76,8 +78,10 @@ def _has_dark_fill(*holders: Element | None) -> bool:
 class Cleaner:
     """`removed` counts the paragraphs that lost each kind of formatting."""
 
-    def __init__(self, draft: Styles, template: Styles, page_was_dark: bool) -> None:
-        self._draft, self._template, self._page_was_dark = draft, template, page_was_dark
+    def __init__(self, draft: Document, template: Styles, page_was_dark: bool) -> None:
+        self._draft, self._template, self._page_was_dark = draft.styles, template, page_was_dark
+        styles = draft.part("styles")
+        self._default_spacing = child(styles.root if styles else None, W.docDefaults, W.pPrDefault, W.pPr, W.spacing)
         self._inherited: dict[tuple[Styles, str | None, str, str], Element | None] = {}
         self.removed: Counter[str] = Counter()
 
@@ -105,7 +109,21 @@ class Cleaner:
                 parent_of(properties).remove(properties)
         if own is not None and holder is None and not boxed and child(own, W.pPrChange) is None:
             removed |= self._clean_layout(own, old, in_list)
+        if holder is not None and holder.tag == W.txbxContent and child(own, W.pPrChange) is None:
+            self._pin_spacing(paragraph, old)
         self.removed.update(removed)
+
+    def _pin_spacing(self, paragraph: Element, old: str) -> None:
+        """Wider gaps would push a box's last lines out of it."""
+        spacing = ensure(paragraph, W.pPr, W.spacing)
+        inherited = (child(style, W.pPr, W.spacing) for style in self._draft.chain(old))
+        sources = [item for item in (*inherited, self._default_spacing, NO_SPACING) if item is not None]
+        for name in (W.before, W.after, W.line):
+            if name not in spacing.attrib:
+                source = next(item for item in sources if name in item.attrib)
+                spacing.set(name, source.get(name, ""))
+                if name == W.line:
+                    spacing.set(W.lineRule, source.get(W.lineRule, "auto"))
 
     def _from_style(self, styles: Styles, style_id: str | None, holder: str, tag: str) -> Element | None:
         if (key := (styles, style_id, holder, tag)) not in self._inherited:

@@ -8,6 +8,7 @@ from docrelay.v1.docx_reformat_pb2 import ReformatDocxResponse
 from docrelay_docx.editing.protection import protection_warnings
 from docrelay_docx.package.xml_part import XmlPart
 from docrelay_docx.reformat.definitions import StyleSheet
+from docrelay_docx.reformat.lookalikes import heading_lookalikes
 from docrelay_docx.reformat.matching import Matcher
 from docrelay_docx.wordml import sections
 from docrelay_docx.wordml.content import Content
@@ -31,6 +32,7 @@ class Report:
         self._draft = draft
         self._body = [paragraph for paragraph in draft.paragraphs if paragraph.story == BODY]
         self._labels = Numbering(draft).labels()
+        self._large = heading_lookalikes(draft, self._body)
         root = draft.main.root
         self._codes = [code.text or "" for code in root.iter(W.instrText)]
         self._codes += [field.get(W.instr, "") for field in root.iter(W.fldSimple)]
@@ -45,6 +47,21 @@ class Report:
         if any(map(PAGE_FIELD.match, self._codes)):
             message = "Pages may have moved. Update the contents and page references in Word: Ctrl+A, then F9."
             self._warn("FIELDS_STALE", message)
+
+    def template(self, template: Document) -> None:
+        if len(every := sections.sections(template)) > 1:
+            chosen = every.index(sections.main_section(template)) + 1
+            self._warn("TEMPLATE_SECTIONS", f"The template has {len(every)} sections. Number {chosen} gave the page.")
+
+    def layout(self) -> None:
+        """Call once the styles have changed."""
+        if plain := [item for item in self._large if item.style_id == self._draft.styles.default_id]:
+            named = _some(f'[{item.index}] "{item.text[:EXCERPT_CHARS]}"' for item in plain)
+            message = f"These were large but had no heading style, so they are now body text: {named}."
+            self._warn("HEADINGS_UNSTYLED", f"{message} Give them one with docx_edit's format.", plain[0].index)
+        if floating := [item for item in self._body if next(item.element.iter("{*}anchor"), None) is not None]:
+            message = "Floating pictures and boxes keep their offsets while the text reflows. See docx_render_page."
+            self._warn("FLOATS_MAY_HAVE_MOVED", message, floating[0].index)
 
     def _warn(self, code: str, message: str, index: int | None = None) -> None:
         self.response.warnings.add(code=code, message=message, index=index)

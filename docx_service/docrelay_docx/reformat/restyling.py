@@ -8,8 +8,8 @@ from docrelay_docx.reformat.direct_formatting import Cleaner, is_dark, let_rows_
 from docrelay_docx.reformat.matching import KINDS, Matcher, StyleKey
 from docrelay_docx.reformat.report import Report
 from docrelay_docx.wordml import fitting, sections
-from docrelay_docx.wordml.document import Document
-from docrelay_docx.wordml.elements import Element, W, child, detach, ensure, new, number, put, value
+from docrelay_docx.wordml.document import SEPARATOR_NOTES, Document
+from docrelay_docx.wordml.elements import Element, W, child, detach, ensure, new, number, parent_of, put, value
 from docrelay_docx.wordml.list_definitions import ListDefinitions, style_indent
 from docrelay_docx.wordml.transplant import Transplant
 from docrelay_docx.wordml.walk import members
@@ -21,6 +21,7 @@ def restyle(source: Source, request: ReformatDocxRequest) -> ReformatDocxRespons
     matcher = Matcher(draft.styles, template.styles, request.style_map)
     sheet, transplant = definitions.StyleSheet(draft, template, matcher), Transplant(template.package, draft.package)
     report = Report(draft)
+    report.template(template)
 
     replaces_headers = bool(sections.file_running_parts(template))
     running = pages.stories_of(draft)
@@ -52,6 +53,7 @@ def restyle(source: Source, request: ReformatDocxRequest) -> ReformatDocxRespons
 
     report.formatting_removed(cleaner.removed)
     report.missing(transplant.missing)
+    report.layout()
     report.numbers()
     report.response.file.CopyFrom(draft.package.save(request.output.kind)[0])
     return report.response
@@ -86,7 +88,7 @@ def _restyle_paragraphs(
 ) -> Cleaner:
     """Settles each paragraph's numbering and direct formatting, while it still names its old style."""
     background = child(draft.main.root, W.background)
-    cleaner = Cleaner(draft.styles, template.styles, background is not None and is_dark(background.get(W.color)))
+    cleaner = Cleaner(draft, template.styles, background is not None and is_dark(background.get(W.color)))
     template_lists, all_lists, items = ListDefinitions(template), ListDefinitions(draft), []
     by_style: dict[str, tuple[lists.Item, str | None]] = {}
 
@@ -94,7 +96,7 @@ def _restyle_paragraphs(
         key = StyleKey("paragraph", old)
         style_id = sheet.new_id(key)
         place = template_lists.of_style(style_id)
-        copied = place and all_lists.place(int(list_ids[str(place.num_id)]), place.depth)
+        copied = place and all_lists.place(int(list_ids[place.instance.get(W.numId, "")]), place.depth)
         is_heading = style_id in template.styles.by_id and template.styles.level_of(style_id) is not None
         own = old_lists.of_style(old)
         item = lists.Item(paragraph, own, own, style_indent(draft, old), copied, is_heading)
@@ -103,6 +105,8 @@ def _restyle_paragraphs(
     for root in roots:
         let_rows_grow(root)
         for paragraph in root.iter(W.p):
+            if parent_of(paragraph).get(W.type) in SEPARATOR_NOTES:
+                continue
             properties = child(paragraph, W.pPr)
             old = value(properties, W.pStyle) or draft.styles.default_id
             if old not in by_style:

@@ -21,6 +21,7 @@ PERCENTAGES = {
     "gs": ("pos",),
     "miter": ("lim",),
 }
+FRACTION = re.compile(r"-?\d+\.\d+")
 PERCENT = re.compile(r"-?\d+(\.\d+)?%")
 
 
@@ -49,6 +50,10 @@ def to_strict_values(root: Element) -> None:
         for name in PERCENTAGES.get(local_name(element), ()):
             if re.fullmatch(r"-?\d+", text := element.get(name, "")):
                 element.set(name, f"{int(text) / 1000:g}%")
+    for element in root.iter(*WITH_LENGTHS):
+        for name, text in element.items():
+            if FRACTION.fullmatch(text):
+                element.set(name, str(round(float(text))))
     for element in root.iter(W.tblW, W.tcW):
         if element.get(W.type) == "pct" and (text := element.get(W.w, "")).isdecimal():
             element.set(W.w, f"{int(text) / 50:g}%")

@@ -11,6 +11,7 @@ from docrelay_docx.wordml.walk import members
 
 # Within this share of the text width, a table or a tab stop was meant to reach the margin.
 AT_THE_MARGIN = 0.05
+OVERHANG_TWIPS = 240  # a full table's lines lie outside the margins by its cells' padding
 TABLE_WIDTHS = W.all("tblW tcW wBefore wAfter gridCol")
 
 
@@ -36,10 +37,10 @@ def fit(block: Element, old: int, new: int) -> int:
         return 0
     if block.tag == W.tbl:
         width = table_width(block)
-        was_full, slack = abs(width - old) <= old * AT_THE_MARGIN, new * AT_THE_MARGIN
-        if not (was_full or (new < old and width > new + slack)):
+        was_full = abs(width - old) <= old * AT_THE_MARGIN
+        if not (was_full or (new < old and width > new + OVERHANG_TWIPS)):
             return 0
-        scale_table(block, new / old if was_full or width > old else new / width)
+        scale_table(block, (new + (min(width - old, OVERHANG_TWIPS) if was_full or width > old else 0)) / width)
         return 1
     fit_tab_stops(block.iterfind(f"{W.pPr}/{W.tabs}/{W.tab}"), old, new)
     too_wide = [item for item in inline_drawings(block) if new * EMU_PER_TWIP < extent(item)[0] and new < old]

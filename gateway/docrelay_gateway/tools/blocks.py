@@ -32,7 +32,7 @@ async def _get(call: Call) -> Reply:
     response = await call.environment.docx.call(call.request, source)
     for _, item in _objects(response):
         item.source = str(source.path)
-    return Reply.json(to_json(response) | {"source_path": str(source.path)})
+    return Reply.json(to_json(response) | {"source_path": str(source.path), "sha256": source.sha256})
 
 
 async def _attach_sources(call: Call, folder: Path) -> None:

@@ -1212,6 +1212,8 @@ class TableBlock(_message.Message):
     BORDERS_FIELD_NUMBER: _builtins.int
     SHADING_FIELD_NUMBER: _builtins.int
     POSITION_FIELD_NUMBER: _builtins.int
+    PADDING_FIELD_NUMBER: _builtins.int
+    NEW_SECTION_FIELD_NUMBER: _builtins.int
     table_style: _builtins.str
     """Extra. A table style's name; default Table Grid."""
     header_rows: _builtins.int
@@ -1238,6 +1240,14 @@ class TableBlock(_message.Message):
     def borders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Border]:
         """Extra. Its lines."""
 
+    @_builtins.property
+    def padding(self) -> Global___Padding:
+        """Extra. The room between its cells' lines and their text."""
+
+    @_builtins.property
+    def new_section(self) -> Global___SectionStart:
+        """Extra. A section starts with it."""
+
     def __init__(
         self,
         *,
@@ -1251,10 +1261,12 @@ class TableBlock(_message.Message):
         borders: _abc.Iterable[Global___Border] | None = ...,
         shading: _builtins.str | None = ...,
         position: _builtins.int | None = ...,
+        padding: Global___Padding | None = ...,
+        new_section: Global___SectionStart | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_left_indent_cm", b"_left_indent_cm", "_position", b"_position", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "alignment", b"alignment", "left_indent_cm", b"left_indent_cm", "position", b"position", "right_to_left", b"right_to_left", "shading", b"shading"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_left_indent_cm", b"_left_indent_cm", "_position", b"_position", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "alignment", b"alignment", "left_indent_cm", b"left_indent_cm", "new_section", b"new_section", "padding", b"padding", "position", b"position", "right_to_left", b"right_to_left", "shading", b"shading"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_left_indent_cm", b"_left_indent_cm", "_position", b"_position", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "alignment", b"alignment", "borders", b"borders", "column_widths_cm", b"column_widths_cm", "header_rows", b"header_rows", "left_indent_cm", b"left_indent_cm", "position", b"position", "right_to_left", b"right_to_left", "rows", b"rows", "shading", b"shading", "table_style", b"table_style"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_left_indent_cm", b"_left_indent_cm", "_position", b"_position", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "alignment", b"alignment", "borders", b"borders", "column_widths_cm", b"column_widths_cm", "header_rows", b"header_rows", "left_indent_cm", b"left_indent_cm", "new_section", b"new_section", "padding", b"padding", "position", b"position", "right_to_left", b"right_to_left", "rows", b"rows", "shading", b"shading", "table_style", b"table_style"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__alignment: _TypeAlias = _typing.Literal["alignment"]  # noqa: Y015
     _WhichOneofArgType__alignment: _TypeAlias = _typing.Literal["_alignment", b"_alignment"]  # noqa: Y015
@@ -1317,6 +1329,8 @@ class BlockCell(_message.Message):
     SHADING_FIELD_NUMBER: _builtins.int
     BORDERS_FIELD_NUMBER: _builtins.int
     VERTICAL_ALIGNMENT_FIELD_NUMBER: _builtins.int
+    PADDING_FIELD_NUMBER: _builtins.int
+    ROW_HEIGHT_CM_FIELD_NUMBER: _builtins.int
     column_span: _builtins.int
     """Extra. How many columns it spans; default 1."""
     merged_with_above: _builtins.bool
@@ -1327,6 +1341,8 @@ class BlockCell(_message.Message):
     """Extra. The colour behind it."""
     vertical_alignment: _builtins.str
     """Extra. top, center or bottom."""
+    row_height_cm: _builtins.float
+    """Extra. Its row's least height."""
     @_builtins.property
     def paragraphs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Block]:
         """Paragraph blocks."""
@@ -1339,6 +1355,10 @@ class BlockCell(_message.Message):
     def borders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Border]:
         """Extra. Its lines."""
 
+    @_builtins.property
+    def padding(self) -> Global___Padding:
+        """Extra. The room between its lines and its text."""
+
     def __init__(
         self,
         *,
@@ -1350,13 +1370,17 @@ class BlockCell(_message.Message):
         shading: _builtins.str | None = ...,
         borders: _abc.Iterable[Global___Border] | None = ...,
         vertical_alignment: _builtins.str | None = ...,
+        padding: Global___Padding | None = ...,
+        row_height_cm: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_column_span", b"_column_span", "_shading", b"_shading", "_vertical_alignment", b"_vertical_alignment", "column_span", b"column_span", "shading", b"shading", "vertical_alignment", b"vertical_alignment"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_column_span", b"_column_span", "_row_height_cm", b"_row_height_cm", "_shading", b"_shading", "_vertical_alignment", b"_vertical_alignment", "column_span", b"column_span", "padding", b"padding", "row_height_cm", b"row_height_cm", "shading", b"shading", "vertical_alignment", b"vertical_alignment"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_column_span", b"_column_span", "_shading", b"_shading", "_vertical_alignment", b"_vertical_alignment", "borders", b"borders", "column_span", b"column_span", "columns_before", b"columns_before", "merged_with_above", b"merged_with_above", "paragraphs", b"paragraphs", "shading", b"shading", "tables", b"tables", "vertical_alignment", b"vertical_alignment"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_column_span", b"_column_span", "_row_height_cm", b"_row_height_cm", "_shading", b"_shading", "_vertical_alignment", b"_vertical_alignment", "borders", b"borders", "column_span", b"column_span", "columns_before", b"columns_before", "merged_with_above", b"merged_with_above", "padding", b"padding", "paragraphs", b"paragraphs", "row_height_cm", b"row_height_cm", "shading", b"shading", "tables", b"tables", "vertical_alignment", b"vertical_alignment"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__column_span: _TypeAlias = _typing.Literal["column_span"]  # noqa: Y015
     _WhichOneofArgType__column_span: _TypeAlias = _typing.Literal["_column_span", b"_column_span"]  # noqa: Y015
+    _WhichOneofReturnType__row_height_cm: _TypeAlias = _typing.Literal["row_height_cm"]  # noqa: Y015
+    _WhichOneofArgType__row_height_cm: _TypeAlias = _typing.Literal["_row_height_cm", b"_row_height_cm"]  # noqa: Y015
     _WhichOneofReturnType__shading: _TypeAlias = _typing.Literal["shading"]  # noqa: Y015
     _WhichOneofArgType__shading: _TypeAlias = _typing.Literal["_shading", b"_shading"]  # noqa: Y015
     _WhichOneofReturnType__vertical_alignment: _TypeAlias = _typing.Literal["vertical_alignment"]  # noqa: Y015
@@ -1364,11 +1388,62 @@ class BlockCell(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__column_span) -> _WhichOneofReturnType__column_span | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__row_height_cm) -> _WhichOneofReturnType__row_height_cm | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__shading) -> _WhichOneofReturnType__shading | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__vertical_alignment) -> _WhichOneofReturnType__vertical_alignment | None: ...
 
 Global___BlockCell: _TypeAlias = BlockCell  # noqa: Y015
+
+@_typing.final
+class Padding(_message.Message):
+    """The room inside a cell."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOP_CM_FIELD_NUMBER: _builtins.int
+    LEFT_CM_FIELD_NUMBER: _builtins.int
+    BOTTOM_CM_FIELD_NUMBER: _builtins.int
+    RIGHT_CM_FIELD_NUMBER: _builtins.int
+    top_cm: _builtins.float
+    """Above the text."""
+    left_cm: _builtins.float
+    """Left of it."""
+    bottom_cm: _builtins.float
+    """Below it."""
+    right_cm: _builtins.float
+    """Right of it."""
+    def __init__(
+        self,
+        *,
+        top_cm: _builtins.float | None = ...,
+        left_cm: _builtins.float | None = ...,
+        bottom_cm: _builtins.float | None = ...,
+        right_cm: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bottom_cm", b"_bottom_cm", "_left_cm", b"_left_cm", "_right_cm", b"_right_cm", "_top_cm", b"_top_cm", "bottom_cm", b"bottom_cm", "left_cm", b"left_cm", "right_cm", b"right_cm", "top_cm", b"top_cm"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bottom_cm", b"_bottom_cm", "_left_cm", b"_left_cm", "_right_cm", b"_right_cm", "_top_cm", b"_top_cm", "bottom_cm", b"bottom_cm", "left_cm", b"left_cm", "right_cm", b"right_cm", "top_cm", b"top_cm"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__bottom_cm: _TypeAlias = _typing.Literal["bottom_cm"]  # noqa: Y015
+    _WhichOneofArgType__bottom_cm: _TypeAlias = _typing.Literal["_bottom_cm", b"_bottom_cm"]  # noqa: Y015
+    _WhichOneofReturnType__left_cm: _TypeAlias = _typing.Literal["left_cm"]  # noqa: Y015
+    _WhichOneofArgType__left_cm: _TypeAlias = _typing.Literal["_left_cm", b"_left_cm"]  # noqa: Y015
+    _WhichOneofReturnType__right_cm: _TypeAlias = _typing.Literal["right_cm"]  # noqa: Y015
+    _WhichOneofArgType__right_cm: _TypeAlias = _typing.Literal["_right_cm", b"_right_cm"]  # noqa: Y015
+    _WhichOneofReturnType__top_cm: _TypeAlias = _typing.Literal["top_cm"]  # noqa: Y015
+    _WhichOneofArgType__top_cm: _TypeAlias = _typing.Literal["_top_cm", b"_top_cm"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bottom_cm) -> _WhichOneofReturnType__bottom_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__left_cm) -> _WhichOneofReturnType__left_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__right_cm) -> _WhichOneofReturnType__right_cm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__top_cm) -> _WhichOneofReturnType__top_cm | None: ...
+
+Global___Padding: _TypeAlias = Padding  # noqa: Y015
 
 @_typing.final
 class StyleProfile(_message.Message):
