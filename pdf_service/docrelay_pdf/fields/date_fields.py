@@ -1,12 +1,13 @@
-"""Which date is which, and whether the document puts the day or the month first."""
+"""Which date is which."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
-from itertools import permutations
 
 from docrelay_pdf.fields.candidates import Candidate
+from docrelay_pdf.fields.date_order import DateOrder, date_order
 from docrelay_pdf.fields.dates import PrintedDate, compact_date
 from docrelay_pdf.fields.identifiers import titles
 from docrelay_pdf.fields.page import Phrase, Span
@@ -14,7 +15,6 @@ from docrelay_pdf.fields.places import beside
 from docrelay_pdf.fields.printed import Label, Printed
 
 DATE_CONCEPTS = ("issue_date", "date", "order_date", "due_date", "delivery_date", "other_date")
-TERM_IN_DAYS = re.compile(r"(?i)\bnet ?(\d{1,3})\b|\b(\d{1,3}) days\b")
 TIME_OF_DAY = re.compile(r"\d\d:\d\d")
 RANGE_MARKS = ("-", "–", "~")
 MOST_WORDS_BEFORE = 2  # a weekday, or "on the"
@@ -22,40 +22,16 @@ SMALL_PRINT = 0.65
 
 
 class Dates:
-    def __init__(self, printed: Printed) -> None:
-        self._printed = printed
-        self._all = [found for dates in printed.dates.values() for found in dates]
+    def __init__(self, printed: Printed, embedded: set[date]) -> None:
+        self._printed, self._embedded = printed, embedded
 
     @cached_property
-    def _order(self) -> tuple[bool, bool]:
-        """Whether the day comes first, and whether that is certain."""
-        proofs = {bool(found.day_first) for found in self._all if not (found.day_first and found.month_first)}
-        if len(proofs) == 1:
-            return proofs.pop(), True
-        open_dates = [found for found in self._all if found.is_ambiguous]
-        if not proofs and (self._printed.languages[0] != "en" or all(found.mark == "." for found in open_dates)):
-            return True, True
-        fitting = [day_first for day_first in (True, False) if self._fits_the_rest(day_first)]
-        if len(fitting) == 1:
-            return fitting[0], not proofs
-        has_dollars = any("$" in phrase.text for phrase in self._printed.phrases)
-        is_commonwealth = any(re.search(r"\b(GST|ABN|VAT)\b|[£€₹]", phrase.text) for phrase in self._printed.phrases)
-        return not (self._printed.has_us_address or (has_dollars and not is_commonwealth)), False
-
-    def _fits_the_rest(self, day_first: bool) -> bool:
-        """Whether, read this way, a date is also spelled out elsewhere or two lie the term of payment apart."""
-        found = list({each[2:]: each for each in self._all}.values())[:30]
-        days = [(each.day_first if day_first else each.month_first, each.is_ambiguous) for each in found]
-        phrases = self._printed.phrases
-        terms = {0} | {int(m[1] or m[2]) for phrase in phrases for m in TERM_IN_DAYS.finditer(phrase.text)}
-        return any(
-            one and other and (one - other).days in terms and (is_open != is_also_open or (is_open and one != other))
-            for (one, is_open), (other, is_also_open) in permutations(days, 2)
-        )
+    def _order(self) -> DateOrder:
+        return date_order(self._printed, self._embedded)
 
     def candidate(self, phrase: Phrase, found: PrintedDate, rule: str = "", score: float = 0) -> Candidate:
         day_first, is_certain = self._order if found.is_ambiguous else (bool(found.day_first), True)
-        value, other = (found.day_first, found.month_first)[:: 1 if day_first else -1]
+        value, other = found.reading(day_first), found.reading(not day_first)
         candidate = Candidate(value, [phrase.span(found.start, found.end)], rule, score)
         if not is_certain:
             candidate.doubts["AMBIGUOUS_DATE"] = (
@@ -70,7 +46,7 @@ class Dates:
                 between = phrase.span(span.start, found.start)
                 if any(label.means(*DATE_CONCEPTS, "early_discount") for label in self._printed.labels_in(between)):
                     return None
-                words = len(self._printed.plain_words(between)) + len(re.findall(r"\d+", between.text))
+                words = len(self._printed.plain_words(between)) + len(re.findall(r"\d[\d.,]*", between.text))
                 return self.candidate(phrase, found, score=-0.2 * words) if words <= MOST_WORDS_BEFORE else None
         if found_compact := compact_date(span.text):
             return self.candidate(phrase, found_compact._replace(start=span.start, end=span.end))
@@ -91,11 +67,13 @@ class Dates:
     def issued(self, is_order: bool) -> Iterator[Candidate]:
         printed = self._printed
         own = ("order_date", "issue_date") if is_order else ("issue_date",)
+        cites_an_invoice = bool(printed.labelled("credit_number"))
         for label in printed.labelled(*own, "date"):
             is_plain = not label.means(*own)
-            if is_plain and (not label.leads or self._heads_line_items(label)):
+            if is_plain and (not label.leads or self._heads_line_items(label) or self._dates_another(label, is_order)):
                 continue
             if found := self.labelled(label, 2.3 if is_plain else 3.2):
+                found.score -= 1.2 * (cites_an_invoice and self._follows_the_invoice_number(label))
                 is_stamp = TIME_OF_DAY.search(label.phrase.text) or label.phrase.size < SMALL_PRINT * printed.usual_size
                 found.score -= 0.4 * min(printed.depth(label.phrase), 1.5) + 0.6 * bool(is_plain and is_stamp)
                 found.score -= 0.3 * (is_plain and found.spans[0].before.count(" ") > label.span.before.count(" ") + 1)
@@ -104,6 +82,16 @@ class Dates:
             *(("order_title", "order_number") if is_order else ("invoice_title", "invoice_number"))
         )
         yield from self._in_the_heading()
+
+    def _follows_the_invoice_number(self, label: Label) -> bool:
+        near = [label.phrase, *label.phrase.to_the_left()[:2], *filter(None, [label.span.above(1.5)])]
+        return any(self._printed.has(phrase, "invoice_number") for phrase in near)
+
+    def _dates_another(self, label: Label, is_order: bool) -> bool:
+        """As in "Order no./Date"."""
+        others = ("other_number", "customer_number", "invoice_number" if is_order else "order_number")
+        earlier = self._printed.labels_in(label.phrase.span(0, label.span.start))
+        return label.span.before.rstrip().endswith("/") and any(other.means(*others) for other in earlier[-1:])
 
     def _heads_line_items(self, label: Label) -> bool:
         row = label.phrase.page.rows[label.phrase.row]
@@ -121,7 +109,10 @@ class Dates:
             for phrase in [label.phrase, *label.phrase.to_the_right()[:2]]:
                 start = label.span.end if phrase is label.phrase else 0
                 following = [other for other in printed.labels_in(phrase.span(start)) if not other.means("number")]
-                if following and following[0].means("dated") and (found := self.labelled(following[0], 2.7)):
+                dated = following[0] if following and following[0].means("dated") else None
+                between = phrase.text[start : dated.span.start] if dated else ""
+                is_about_it = not any(len(word) > 3 and word.isalpha() for word in between.split())
+                if dated and is_about_it and (found := self.labelled(dated, 2.7)):
                     found.rule, found.score = "in_title", found.score - 0.4 * min(printed.depth(phrase), 1.5)
                     yield found
 
@@ -131,7 +122,8 @@ class Dates:
         for phrase in printed.pages[0].phrases:
             for found in printed.dates[phrase][:1]:
                 before, after = phrase.span(0, found.start), phrase.text[found.end :]
-                if len(after.strip(" .,")) > 2 or after.strip().startswith(RANGE_MARKS):
+                is_timed = bool(re.fullmatch(r"[ ,T]*\d\d?:[\d:]+ ?(?:[AP]M)?", after))
+                if (len(after.strip(" .,")) > 2 and not is_timed) or after.strip().startswith(RANGE_MARKS):
                     continue
                 left, above = next(iter(phrase.to_the_left()), None), phrase.span().above(1.5)
                 if not before.text and left and re.search(r", \w{2,4}$", left.text) and printed.has(left, "dated"):
@@ -144,7 +136,7 @@ class Dates:
                     yield self.candidate(phrase, found, "place_and_date", 2.0 - 0.4 * depth)
                 elif not printed.plain_words(before) and not re.search(r"\d", before.text) and depth < 0.5:
                     is_row = len(phrase.to_the_right()) > 1
-                    yield self.candidate(phrase, found, "date_alone", 1.5 - depth - is_row)
+                    yield self.candidate(phrase, found, "date_alone", 1.6 - depth - is_row - 0.3 * is_timed)
 
     def _names_another_date(self, caption: Span) -> bool:
         if self._printed.dates[caption.phrase] and caption.end == len(caption.phrase.text):
@@ -154,9 +146,13 @@ class Dates:
 
     def due(self) -> Iterator[Candidate]:
         printed, found = self._printed, []
-        for label in printed.labelled("due_date", "by", "payment_terms"):
+        for label in printed.labelled("due_date", "by", "payment_terms", "amount_due"):
             if label.means("due_date"):
-                candidate = self.labelled(label, 3.0 if label.leads else 2.5)
+                candidate = self._just_before(label) or self.labelled(label, 3.0 if label.leads else 2.5)
+            elif label.means("amount_due"):  # "To pay on 31 January"
+                following = printed.labels_in(label.phrase.span(label.span.end))[:1]
+                is_dated = following and following[0].means("dated") and following[0].span.start == label.span.end + 1
+                candidate = self.labelled(following[0], 2.3) if is_dated else None
             elif label.means("payment_terms"):
                 candidate = self.labelled(label, 1.5)
             else:
@@ -168,9 +164,21 @@ class Dates:
             candidate.score += 0.1 * (candidate.value == latest and candidate.rule == "in_sentence")
             yield candidate
 
+    def _just_before(self, label: Label) -> Candidate | None:
+        """German ends the sentence with the verb: "ist am 31.01.2030 fällig."."""
+        for found in self._printed.dates[label.phrase]:
+            if (
+                0 < label.span.start - found.end <= 20
+                and label.span.text.islower()
+                and label.span.after[:1] in ("", ".", ",")
+            ):
+                return replace(self.candidate(label.phrase, found, "in_sentence", 2.4), label=label.span)
+        return None
+
     def _in_a_request_to_pay(self, label: Label) -> Candidate | None:
         printed, phrase = self._printed, label.phrase
         around = [phrase, *phrase.to_the_left()[:1], *filter(None, [phrase.span().above(0.8)])]
+        around += around[-1].to_the_left()[:1] if around[-1].row < phrase.row else []
         if not any(printed.has(other, "payment", "payment_terms", "due_date", "amount_due") for other in around):
             return None
         if any(0 <= label.span.start - earlier.end <= 2 for earlier in printed.dates[phrase]):

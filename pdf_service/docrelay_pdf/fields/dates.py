@@ -40,6 +40,9 @@ class PrintedDate(NamedTuple):
     month_first: date | None
     mark: str
 
+    def reading(self, is_day_first: bool) -> date | None:
+        return self.day_first if is_day_first else self.month_first
+
     @property
     def is_ambiguous(self) -> bool:
         return bool(self.day_first and self.month_first and self.day_first != self.month_first)

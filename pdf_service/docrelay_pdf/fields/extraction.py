@@ -11,12 +11,14 @@ from docrelay.v1.document_pb2 import Warning
 from docrelay_pdf.fields import contacts, schema
 from docrelay_pdf.fields.candidates import Candidate, Missing
 from docrelay_pdf.fields.coercion import coerced, is_of_type
+from docrelay_pdf.fields.columns import Wish, meaning_of
 from docrelay_pdf.fields.einvoice import embedded_values
 from docrelay_pdf.fields.finder import Finder
+from docrelay_pdf.fields.identifiers import start_of_next_document
 from docrelay_pdf.fields.loading import load_pages
 from docrelay_pdf.fields.money_lines import CENT
 from docrelay_pdf.fields.printed import Printed
-from docrelay_pdf.fields.rows import Wish, meaning_of, read_table
+from docrelay_pdf.fields.rows import read_table
 from docrelay_pdf.fields.wanted import Field
 from docrelay_pdf.geometry import union
 from docrelay_pdf.opening import open_pdf
@@ -28,8 +30,12 @@ def extract(source: Source, schema_json: bytes, ocr_language: str) -> pb.Extract
     root = Field(loaded, "", loaded.root)
     warnings: list[Warning] = []
     printed = Printed(load_pages(source, ocr_language, warnings))
-    finder = Finder(printed, list(_leaves(root)), embedded_values(open_pdf(source), warnings))
     response = pb.ExtractFieldsResponse(text_length=sum(len(phrase.text) + 1 for phrase in printed.phrases) - 1)
+    if second := start_of_next_document(printed):
+        message = f"Page {second} starts a document with another number. Only the pages before it were used."
+        warnings.append(Warning(code="SEVERAL_DOCUMENTS", message=message, page=second))
+        printed = Printed([page for page in printed.pages if page.number < second])
+    finder = Finder(printed, list(_leaves(root)), embedded_values(open_pdf(source), warnings))
     response.warnings.extend(warnings)
     response.data_json = json.dumps(_Filler(printed, finder, response).object(root), ensure_ascii=False)
     return response
@@ -108,6 +114,11 @@ class _Filler:
             names = ", ".join(column.name for column in columns)
             self._miss(field.path, f"No table has rows under headings for {names}. Name the headings in x-labels.")
             return []
+        for column in columns:
+            if column.name not in table.columns:
+                self._miss(
+                    f"{field.path}[].{column.name}", "The table has no such column. Name its heading in x-labels."
+                )
         rows, amounts = [], []
         for position, cells in enumerate(table.rows):
             path, row = f"{field.path}[{position}]", {}

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
 from docrelay_pdf.fields import contacts
+from docrelay_pdf.fields.address_blocks import block_under
 from docrelay_pdf.fields.candidates import LEAST_SCORE, Candidate, Missing, choose
 from docrelay_pdf.fields.coercion import coerced, narrowed, objection
 from docrelay_pdf.fields.labelled import Labelled
 from docrelay_pdf.fields.money_lines import amount_candidate
 from docrelay_pdf.fields.names import is_address
 from docrelay_pdf.fields.page import Phrase, Span
-from docrelay_pdf.fields.parties import block_under
 from docrelay_pdf.fields.printed import Printed
 from docrelay_pdf.fields.roles import MONEY_ROLES, Roles, agrees, kind_of_document, role_of
 from docrelay_pdf.fields.schema import Json
@@ -23,7 +24,7 @@ MOST_SECTION_HEIGHT = 14  # font sizes
 
 class Finder:
     def __init__(self, printed: Printed, fields: list[Field], embedded: Json) -> None:
-        self._printed = printed
+        self._printed, self._fields = printed, fields
         self._kind = kind_of_document(printed, fields)
         self.roles = Roles(printed, self._kind, embedded)
         self._labelled = Labelled(printed, self.roles.dates, fields)
@@ -61,7 +62,8 @@ class Finder:
             doubts = {"FROM_EMBEDDED_XML": f"taken from the embedded XML. On the page: {found.reason}"}
             return self._checked(field, Candidate(embedded, [], "embedded_xml", 0, doubts=doubts))
         if agrees(found.value, embedded):
-            return replace(found, doubts={}, confirmed_by=list(dict.fromkeys([*found.confirmed_by, "embedded_xml"])))
+            doubts = {code: message for code, message in found.doubts.items() if not code.startswith("AMBIGUOUS")}
+            return replace(found, doubts=doubts, confirmed_by=sorted({*found.confirmed_by, "embedded_xml"}))
         disagreement = f"the page says {found.raw}, and the embedded XML {embedded}. The page's value is given."
         return replace(found, doubts=found.doubts | {"XML_DISAGREES": disagreement})
 
@@ -97,7 +99,7 @@ class Finder:
             return []
         name = party.spans[-1]
         rest = name.phrase.span(name.end).stripped(" ,|•·-–")
-        lines = [rest] if rest.text else [line.span() for line in block_under(name.phrase)]
+        lines = [rest] if rest.text else [line.span() for line in block_under(self._printed, name.phrase)]
         places = [position for position, line in enumerate(lines) if is_address(self._printed, line)]
         spans = lines[places[0] : places[-1] + 1] if places else []
         return [Candidate(", ".join(span.text for span in spans), spans, "address_block", 2.0)] if spans else []
@@ -128,22 +130,23 @@ class Finder:
                 if head.page is start.phrase.page and (x_overlap(head, start) > 0 or head.is_aligned_with(start.phrase))
             ]
             if near := [distance for distance in distances if -0.5 <= distance <= MOST_SECTION_HEIGHT]:
-                if not self._is_past_the_other_party(field, heads[0], start):
+                if not self._is_in_the_next_section(heads, start):
                     kept.append(replace(found, score=max(found.score - 0.1 * min(near), LEAST_SCORE)))
             elif found.label and key_of(found.label.text) in full_names:
                 kept.append(found)
         return kept
 
-    def _is_past_the_other_party(self, field: Field, head: Phrase, value: Span) -> bool:
-        names = (
-            [party.spans[0] for party in self.roles.parties.values() if isinstance(party, Candidate)]
-            if field.party
-            else []
+    def _is_in_the_next_section(self, own: list[Phrase], value: Span) -> bool:
+        others = self._all_heads - set(own)
+        return any(
+            o.page is own[0].page and own[0].top < o.top <= value.top and x_overlap(o, value) > 0 for o in others
         )
-        others = [
-            name for name in names if name.phrase not in self._section_of(field) and name.phrase.page is head.page
-        ]
-        return any(head.top < name.top <= value.top and x_overlap(name, value) > 0 for name in others)
+
+    @cached_property
+    def _all_heads(self) -> set[Phrase]:
+        parties = self.roles.parties.values() if any(field.party for field in self._fields) else ()
+        names = {party.spans[0].phrase for party in parties if isinstance(party, Candidate)}
+        return names | {head for field in self._fields for head in self._section_of(field)}
 
     def cell(self, column: Field, spans: list[Span]) -> Candidate | Missing:
         found, span = Candidate(" ".join(span.text for span in spans), spans, "", 0), spans[0]

@@ -7,9 +7,13 @@ from docrelay_pdf.fields.candidates import Candidate
 from docrelay_pdf.fields.page import Span
 from docrelay_pdf.fields.places import beside, without_joiners
 from docrelay_pdf.fields.printed import Label, Printed
+from docrelay_pdf.fields.vocabulary import key_of
+from docrelay_pdf.geometry import x_overlap
 
 PIECE = re.compile(r"[^\s,;|()（）:：，]+")
 SERIES = re.compile(r"[A-ZА-Я]{1,5}[-/.]?")  # the FT of "FT 2030/17"
+NO_NUMBER, NO_DIGITS = {"na", "tbd", "tba", "none", "null", "pending", "undefined"}, -0.6
+SURE = 1.5
 NEAR_TITLE = 6  # font sizes
 IN_A_SENTENCE, LATER_PAGE = -0.9, -0.3
 
@@ -29,6 +33,8 @@ def read_identifier(printed: Printed, span: Span) -> Candidate | None:
         elif not (piece[0] in "-/" if reach else SERIES.fullmatch(piece[0])):
             break
         reach = piece.end()
+    if not end and re.fullmatch(r"[\w/-]{3,}", text) and ":" in span.before[-3:] and not printed.labels_in(span):
+        return Candidate(text, [span], "", NO_DIGITS) if key_of(text) not in NO_NUMBER else None
     code = span.part(0, end).stripped(" .")
     is_money = any(
         a.start <= code.start < a.end and (a.sign or a.is_percent) and a.end >= code.end and not code.text[:1].isalpha()
@@ -65,24 +71,53 @@ def own_numbers(printed: Printed, concept: str, title: str) -> Iterator[Candidat
             found.score += LATER_PAGE * (depth >= 1) - 0.3 * min(depth, 1)
         return found
 
-    for label in printed.labelled(concept, "document_number"):
-        if found := proposed(label, (3.2 if label.means(concept) else 2.6) + IN_A_SENTENCE * (not label.leads)):
-            yield found
+    # A credit note has a number of its own, and cites the invoice's.
+    scores = {"credit_number": 3.6 if concept == "invoice_number" else 0.0, concept: 3.2, "document_number": 2.6}
+    for name, score in scores.items():
+        for label in printed.labelled(name):
+            if found := proposed(label, score + IN_A_SENTENCE * (not label.leads)):
+                yield found
     for label in printed.labelled(title):
         found = proposed(label, 2.4 if label in headings else 1.2)
         if found and not _is_date_or_amount(printed, found.spans[0]):
             code = found.spans[0]
-            if code.phrase is not label.phrase and printed.plain_words(code.phrase.span(code.end)):
+            is_apart = code.phrase is not label.phrase
+            if not re.search(r"\d", code.text) or (is_apart and printed.plain_words(code.phrase.span(code.end))):
                 continue  # the first word of something else, such as a street
             found.rule = "after_title"
             yield found
     for label in printed.labelled("number", "reference"):
-        if label.leads and not _heads_a_column(printed, label) and (found := proposed(label, 1.5)):
+        is_free = label.leads and ":" not in label.span.before[-3:] and not _is_a_value(printed, label)
+        if is_free and not _heads_a_column(printed, label) and (found := proposed(label, 1.5)):
             code = found.spans[0]
             if not _is_date_or_amount(printed, code) and len(printed.plain_words(code.phrase.span(code.end))) < 2:
                 found.score += 0.7 * any(_is_near(heading, label) for heading in headings)
                 found.score -= 0.25 * label.means("reference") + 0.4 * bool(label.span.start)
                 yield found
+
+
+def start_of_next_document(printed: Printed) -> int | None:
+    """In a batch, a later page has another number in the place of the first page's."""
+    kinds = (("invoice_number", "invoice_title"), ("order_number", "order_title")) if len(printed.pages) > 1 else ()
+    for concept, title in kinds:
+        found = sorted((c for c in own_numbers(printed, concept, title) if c.score > SURE), key=lambda c: -c.score)
+        if first := next((c for c in found if c.spans[0].phrase.page is printed.pages[0]), None):
+            at = first.spans[0]
+            same_place = (
+                c for c in found if abs(c.spans[0].top - at.top) < at.phrase.size and x_overlap(c.spans[0], at) > 0
+            )
+            pages = [c.spans[0].phrase.page.number for c in same_place if c.identity != first.identity]
+            return min((number for number in pages if number > at.phrase.page.number), default=None)
+    return None
+
+
+def _is_a_value(printed: Printed, label: Label) -> bool:
+    """As the "#17" beside "Order:" is, and the "No. 5" that starts an address."""
+    neighbours = [*label.phrase.to_the_left()[:1], *filter(None, [label.span.above(0.8)])]
+    others = ("order_number", "customer_number", "other_number", "phone", "address")
+    return printed.has(label.phrase, "street") or any(
+        printed.is_only_labels(phrase.span()) and printed.has(phrase, *others) for phrase in neighbours
+    )
 
 
 def _heads_a_column(printed: Printed, label: Label) -> bool:

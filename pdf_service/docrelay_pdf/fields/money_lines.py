@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from docrelay_pdf.fields.amounts import Amount
@@ -16,6 +16,7 @@ MONEY_CONCEPTS = (*SUMS, "net", "tax", "paid", "shipping", "discount")
 NOT_MONEY = ("other_amount", "carried_balance", "tax_id", "tax_rate", "unit_price", "other_number", "quantity")
 ITEM_COLUMNS = ("description", "quantity", "unit_price")
 PER_STRANGE_WORD, MOST_STRANGE_WORDS = -0.35, 4
+MOST_COLUMN_GAP = 8  # font sizes
 UNLIKE_MONEY = -0.5
 CENT = Decimal("0.011")  # each tax may be rounded by itself
 
@@ -43,6 +44,8 @@ def amount_candidate(phrase: Phrase, amount: Amount, rule: str = "", score: floa
 def kind_of(parts: list[frozenset[str]]) -> str | None:
     """Reads a caption from its labels' concepts: "Total VAT" is tax, "Total excl. VAT" net, "Total incl. VAT" gross."""
     concepts = set().union(*parts)
+    if "plus" in concepts and "plus" not in parts[0]:  # "Total plus VAT" is the net, but "plus VAT" the tax
+        concepts.add("excluding")
 
     def has(*wanted: str) -> bool:
         return not concepts.isdisjoint(wanted)
@@ -56,6 +59,8 @@ def kind_of(parts: list[frozenset[str]]) -> str | None:
         if lead & {"shipping", "discount"}:
             return "shipping" if "shipping" in lead else "discount"
         return "net" if has("excluding", "net") else next((k for k in ("amount_due", "subtotal") if has(k)), "gross")
+    if "excluding" in lead and has("tax"):
+        return "net"
     if "tax" in lead and not has("discount"):
         return "net" if has("net") and len(parts) == 2 else "tax"
     return next(kind for kind in ("amount_due", "paid", "discount", "shipping", "net", "tax", *SUMS) if has(kind))
@@ -68,9 +73,9 @@ def kind_of_caption(printed: Printed, caption: Span) -> str | None:
 def only_amounts(printed: Printed, phrase: Phrase) -> list[Amount] | None:
     """The sums in a cell that has nothing else but currencies, rates and marks; None for any other cell."""
     amounts = printed.amounts(phrase)
-    words = [w for w in printed.tokens[phrase] if not any(a.start <= w.start < a.end for a in amounts)]
-    strange = [w for w in words if w in printed.plain_words(phrase.span()) or w.key.isdigit()]
-    if strange or printed.has(phrase, *MONEY_CONCEPTS, *NOT_MONEY):
+    words = [*printed.plain_words(phrase.span()), *(word for word in printed.tokens[phrase] if word.key.isdigit())]
+    has_more = any(not any(a.start <= word.start < a.end for a in amounts) for word in words)
+    if (has_more and len(phrase.text) > 1) or printed.has(phrase, *MONEY_CONCEPTS, *NOT_MONEY, "amount"):
         return None
     return [amount for amount in amounts if not amount.is_percent]
 
@@ -84,7 +89,13 @@ def heads_line_items(printed: Printed, phrase: Phrase) -> bool:
 
 def money_lines(printed: Printed) -> list[MoneyLine]:
     phrases = {label.phrase: None for label in printed.labelled(*MONEY_CONCEPTS)}
-    return [line for phrase in phrases if not heads_line_items(printed, phrase) for line in _lines_of(printed, phrase)]
+    lines = [line for phrase in phrases if not heads_line_items(printed, phrase) for line in _lines_of(printed, phrase)]
+    largest = max((abs(line.value) for line in lines), default=0)
+    for line in lines:  # "incl. VAT" is the tax, unless nothing is larger
+        caption = line.found.label
+        if line.kind == "tax" and abs(line.value) == largest and caption and printed.has(caption.phrase, "including"):
+            line.kind = "gross"
+    return lines
 
 
 def _line(printed: Printed, caption: Span, phrase: Phrase, amount: Amount, rule: str) -> Iterator[MoneyLine]:
@@ -121,9 +132,33 @@ def _lines_of(printed: Printed, phrase: Phrase) -> Iterator[MoneyLine]:
         lines = list(_line(printed, caption, *cells[-1], "right_of_label"))
         for line in lines:
             line.found.score -= any(abs(amount.value) > abs(line.value) for _, amount in cells) * (line.kind in SUMS)
-        yield from lines
+        by_column = list(_sums_of_columns(printed, cells)) if len(cells) > 1 and lines and lines[0].kind in SUMS else []
+        is_misread = any(line.kind == "tax" and line.found.spans == lines[0].found.spans for line in by_column)
+        yield from by_column if is_misread else [*by_column, *lines]
     elif caption.text.strip():
         yield from _column(printed, caption)
+
+
+def _column_above(printed: Printed, cell: Span) -> tuple[list[Amount], Phrase | None]:
+    """The amounts over a cell, and the heading over those."""
+    column: list[Amount] = []
+    while (above := cell.above(MOST_COLUMN_GAP)) and (amounts := only_amounts(printed, above)) is not None:
+        column += amounts[:1]
+        cell = above.span()
+    return column, above
+
+
+def amounts_above(printed: Printed, phrase: Phrase) -> list[Decimal]:
+    return [amount.value for amount in _column_above(printed, phrase.span())[0]]
+
+
+def _sums_of_columns(printed: Printed, cells: list[tuple[Phrase, Amount]]) -> Iterator[MoneyLine]:
+    """In a row of totals, each column's heading says which total it is."""
+    for phrase, amount in cells:
+        if above := _column_above(printed, phrase.span(amount.start, amount.end))[1]:
+            kind = kind_of_caption(printed, above.span()) or ("subtotal" if printed.has(above, "amount") else None)
+            if kind in ("net", "tax", "subtotal"):
+                yield MoneyLine(kind, replace(amount_candidate(phrase, amount, "under_label"), label=above.span()))
 
 
 def _cells_to_the_right(printed: Printed, phrase: Phrase) -> list[tuple[Phrase, Amount]]:
@@ -132,6 +167,9 @@ def _cells_to_the_right(printed: Printed, phrase: Phrase) -> list[tuple[Phrase, 
     for other in right_of(phrase):
         amounts = only_amounts(printed, other)
         if amounts is None:
+            leading = [a for a in printed.amounts(other)[:1] if a.sign and not a.start]
+            if leading and not cells:
+                return [(other, leading[0])]  # with a remark after it: "£42.00 (includes VAT)"
             if cells or not other.text.startswith(("(", "/", "（")) or printed.amounts(other):
                 break
         elif cells and other.row != cells[-1][0].row:

@@ -7,13 +7,16 @@ from docrelay_pdf.fields.printed import INTERNET_ADDRESS, Label, Printed
 from docrelay_pdf.fields.vocabulary import HAN, key_of, vocabulary
 
 POSTCODE = re.compile(
-    r"(?<![\d/.,])(?<!\d-)(?:\d{4,6}|\d{3} \d\d|\d\d-\d{3}|\d{4}-\d{3,4}|\d{4} ?[A-Z]{2}),? [^\W\d]{2}"  # before the town
-    r"|[^\W\d]{2}[,.]? (?:- )?\d{4,6}(?:-\d{4})?(?:$|,| [A-Z])"  # after it
+    r"(?<![\d/.,])(?<!\d-)(?:\d{4,6}|\d{3} \d\d|\d\d-\d{3}|\d{4,5}-\d{3,4}|\d{4} ?[A-Z]{2}),? [^\W\d]{2}"  # then a town
+    r"|[^\W\d]{2}[,.]? (?:- )?\d{4,6}(?:-\d{3,4})?(?:$|,| [A-Z])"  # after a town
     r"|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b|\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b"  # British and Canadian
 )
 HOUSE_NUMBER = re.compile(
-    r"^\d{1,5}[A-Za-z]?,? [^\W\d]{2}|[^\W\d]{2}[.,]? \d{1,4} ?[A-Za-z]?(?:[-/]\d+)?(?:$|,)|[路街]\d+号"
+    r"^\d{1,5}[A-Za-z]?,? [^\W\d]{2}"  # before the street
+    r"|[^\W\d]{2}[.,]? \d{1,4} ?[A-Za-z]?(?:[-/]\d+)?(?:$|,)|[路街]\d+号"  # after it
 )
+# What follows the town in "Leeds, LS1 5AB" and "New York, NY, 10001".
+AFTER_A_TOWN = re.compile(r",? (?:[A-Z][A-Za-z. ]{1,16},? )?(?:- )?[A-Z]{0,2}\d[\dA-Z -]{3,9}(?:,? [A-Za-z ]{2,20})?")
 BAR = re.compile(r"\s*[|•·∙⋅●▪◆;]\s*|\s[*/]\s")
 DASH, COMMA = re.compile(r"\s[-–—]\s"), re.compile(r"[,，]\s*")
 DETAILS = ("phone", "fax", "email", "web", "tax_id", "other_number", "iban", "bic", "customer_number")
@@ -27,10 +30,13 @@ def is_address(printed: Printed, span: Span) -> bool:
     labels = printed.labels_in(span)
     if not re.search(r"\d", text) or printed.dates[span.phrase] or any(_is_detail(label) for label in labels[:1]):
         return False
-    has_street = any(label.means("street") for label in labels) or any(
-        key_of(word).endswith(vocabulary().street_endings) for word in text.split()
+    return _has_street(printed, span) or bool(POSTCODE.search(text)) or (not labels and bool(HOUSE_NUMBER.search(text)))
+
+
+def _has_street(printed: Printed, span: Span) -> bool:
+    return any(label.means("street") for label in printed.labels_in(span)) or any(
+        key_of(word).endswith(vocabulary().street_endings) for word in span.text.split()
     )
-    return has_street or bool(POSTCODE.search(text)) or (not labels and bool(HOUSE_NUMBER.search(text)))
 
 
 def _is_detail(label: Label) -> bool:
@@ -40,13 +46,13 @@ def _is_detail(label: Label) -> bool:
 
 
 def legal_forms(printed: Printed, span: Span) -> list[Label]:
-    """Two small letters, such as "sa" or "as", are more often a word."""
-    return [
-        label
-        for label in printed.labels_in(span)
-        if label.means("legal_form")
-        and not (label.span.text.isalpha() and label.span.text.islower() and len(label.span.text) < 3)
-    ]
+    return [label for label in printed.labels_in(span) if label.means("legal_form") and not _is_a_word(label, span)]
+
+
+def _is_a_word(form: Label, name: Span) -> bool:
+    """As "sa" is, and the "Co" of "Co-op". A form that comes first is in capitals."""
+    text = form.span.text
+    return text.isalpha() and ((text.islower() and len(text) < 3) or (form.span.start == name.start and text.istitle()))
 
 
 def identity(printed: Printed, name: Span) -> str:
@@ -55,6 +61,11 @@ def identity(printed: Printed, name: Span) -> str:
     for form in reversed(legal_forms(printed, name)):
         text = text[: form.span.start - name.start] + text[form.span.end - name.start :]
     return key_of(text) or key_of(name.text)
+
+
+def _has_particulars(text: str) -> bool:
+    """Whether it holds an address, and not just more of a name or a branch's number."""
+    return bool(re.search(r"\d.*[^\W\d]|[^\W\d].*\d|\d{5}|@|www\.", text))
 
 
 def _before_the_address(printed: Printed, span: Span) -> Span:
@@ -68,9 +79,7 @@ def _before_the_address(printed: Printed, span: Span) -> Span:
     form_starts = {form.span.start - span.start for form in legal_forms(printed, span)}
     for mark in sorted([*COMMA.finditer(span.text), *DASH.finditer(span.text)], key=re.Match.start):
         rest = span.text[mark.end() :]
-        if mark.end() not in form_starts and (
-            re.search(r"\d|@|www\.", rest) or any(s < mark.start() for s in form_starts)
-        ):
+        if mark.end() not in form_starts and (_has_particulars(rest) or any(s < mark.start() for s in form_starts)):
             span = span.part(0, mark.start())
             break
     for form in legal_forms(printed, span)[-1:]:
@@ -80,8 +89,8 @@ def _before_the_address(printed: Printed, span: Span) -> Span:
     return span
 
 
-def name_in(printed: Printed, span: Span) -> Span | None:
-    """The name that a span starts with, if it starts with one."""
+def name_in(printed: Printed, span: Span, *, is_expected: bool = False) -> Span | None:
+    """The name that a span starts with, if any. Where one is expected, it may be made of label words."""
     for label in printed.labels_in(span)[:1]:
         if label.span.start == span.start and label.means("salutation") and not label.span.after[:1].isalpha():
             span = span.phrase.span(label.span.end, span.end).stripped(" .:")
@@ -105,10 +114,20 @@ def name_in(printed: Printed, span: Span) -> Span | None:
     is_title = any(label.means("invoice_title", "order_title") for label in labels)
     is_sentence = sum(word.islower() for word in words) > MOST_SMALL_WORDS
     is_thanks = first and first.means("furniture") and " " in first.span.text
-    return None if is_heading or is_title or is_sentence or is_thanks or is_address(printed, name) else name
+    is_town = name.after.startswith((",", " -")) and AFTER_A_TOWN.fullmatch(span.phrase.text, name.end, span.end)
+    if is_expected:
+        is_heading = is_title = name.text.isalpha() and bool(is_heading)
+    is_street = is_address(printed, name) and not (is_expected and re.search(r" - \d+$", text))
+    return None if is_heading or is_title or is_sentence or is_thanks or is_town or is_street else name
+
+
+def numbered_name(printed: Printed, span: Span) -> Span | None:
+    """A line such as "Studio 54" looks like a street, and is a name only if a whole address follows it."""
+    return span if re.fullmatch(r"[^\d,:]+ \d{1,3}", span.text) and not _has_street(printed, span) else None
 
 
 def is_sender_line(printed: Printed, phrase: Phrase, name: Span) -> bool:
     """A name and its address on one line, as over the window of an envelope."""
     rest = phrase.span(name.end)
-    return bool(POSTCODE.search(rest.text)) and len(re.findall(r"[,|•·∙⋅●*/–-]", rest.text)) >= 2
+    has_street = len(re.findall(r"\d+", rest.text)) > 1 or _has_street(printed, rest)
+    return has_street and bool(POSTCODE.search(rest.text)) and len(re.findall(r"[,|•·∙⋅●*/–-]", rest.text)) >= 2

@@ -10,6 +10,7 @@ from docrelay_pdf.geometry import Box, Frame, union, x_overlap
 
 # Distances are in font sizes. A typed space may be stretched further than a bare gap before it separates two cells.
 WORD_GAP, CELL_GAP, CELL_GAP_AFTER_SPACE = 0.14, 0.7, 1.1
+DIVIDERS, DIVIDER_GAP = {"•", "·", "●", "|", "∙", "▪"}, 1.8
 SAME_ROW = 0.42
 ALIGNED = 0.6
 # A block's lines may be double-spaced, and no more.
@@ -60,7 +61,7 @@ class Phrase:
         self.edges: list[float] = []
         pieces = []
         for before, word in zip([None, *words], words, strict=False):
-            if before and word.x0 - before.x1 > (0 if word.after_space else WORD_GAP) * word.size:
+            if before and (word.after_space or word.x0 - before.x1 > WORD_GAP * word.size):
                 pieces.append(" ")
                 self.edges.append(before.x1)
             pieces.append(word.text)
@@ -202,6 +203,8 @@ def _runs(row: list[Word]) -> list[list[Word]]:
         if last and last.text == word.text and abs(last.x0 - word.x0) < WORD_GAP * word.size:
             continue  # printed twice to look bold
         widest = CELL_GAP_AFTER_SPACE if word.after_space else CELL_GAP
+        if last and not DIVIDERS.isdisjoint((last.text, word.text)):
+            widest = DIVIDER_GAP
         if last and word.x0 - last.x1 <= widest * min(word.size, last.size):
             runs[-1].append(word)
         else:

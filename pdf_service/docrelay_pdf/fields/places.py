@@ -1,4 +1,4 @@
-"""Where a label's value may stand: after it, in the cell to its right, or under it."""
+"""Where a label's value may stand: after it, in the cell to its right, under it or over it."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -32,7 +32,7 @@ def without_joiners(span: Span) -> Span:
     return span.part(match.end() if match else 0).stripped()
 
 
-def caption_end(printed: Printed, label: Label) -> int:
+def caption_end(label: Label) -> int:
     """Where a label ends, with its translation and remarks: "Datum / Date (dd/mm/yy):"."""
     phrase, end = label.phrase, label.span.end
     while True:
@@ -77,18 +77,22 @@ def cell_under(heading: Span) -> Phrase | None:
 
 
 def _is_translation(printed: Printed, label: Label, phrase: Phrase) -> bool:
-    return printed.is_only_labels(phrase.span()) and printed.has(phrase, *label.concepts)
+    is_alike = printed.is_only_labels(phrase.span()) and printed.labels[phrase][0].means(*label.concepts)
+    return is_alike and phrase.size < 1.15 * label.phrase.size
 
 
 def places(printed: Printed, label: Label) -> Iterator[Place]:
     phrase = label.phrase
-    rest = without_joiners(phrase.span(caption_end(printed, label)))
+    rest = without_joiners(phrase.span(caption_end(label)))
     if rest.text:
         yield Place(rest, "right_of_label", 0)
-        if not printed.is_only_labels(rest):
+        if label.has_colon or not printed.is_only_labels(rest):
             return
     else:
         yield from _to_the_right(printed, label)
+    over = phrase.span().above(0.8)
+    if over and phrase.text[0].islower() and phrase.size < 0.85 * over.size:
+        yield Place(over.span(), "over_label", -BELOW)  # a form's small caption under its blank
     yield from _underneath(printed, label)
 
 
@@ -110,10 +114,13 @@ def _underneath(printed: Printed, label: Label) -> Iterator[Place]:
     if not under:
         return
     value = under.span()
-    if label.span.start and label.leads and len(printed.labels[label.phrase]) > 1:
-        # Headings set so close that they read as one phrase, over values that may be too.
-        starts = [word.start() for word in re.finditer(r"\S+", under.text)]
-        value = under.span(min(starts, key=lambda start: abs(under.edges[start] - label.span.x0)))
+    if label.span.start and not re.search("[/:]", label.phrase.text) and printed.is_only_labels(label.phrase.span()):
+        # Headings set so close that they read as one phrase, over numbers that may be too.
+        starts = [word.start() for word in re.finditer(r"\S*\d\S*", under.text)]
+        start = min(starts, key=lambda start: abs(under.edges[start] - label.span.x0), default=0)
+        is_inside = any(day.start < start < day.end for day in printed.dates[under])
+        if not is_inside and abs(under.edges[start] - label.span.x0) < abs(under.x0 - label.span.x0):
+            value = under.span(start)
     left = next(iter(under.to_the_left()), None)
     has_own = left and is_caption(printed, left) and not label.phrase.to_the_left()
     yield Place(value, "under_label", BELOW + OWNED_BY_ANOTHER * bool(has_own))

@@ -11,7 +11,7 @@ from babel.numbers import get_decimal_symbol
 from docrelay_pdf.fields.amounts import EITHER_WAY, NUMBER, Amount, currency_signs, decimal_mark, find_amounts
 from docrelay_pdf.fields.dates import PrintedDate, find_dates
 from docrelay_pdf.fields.page import Page, Phrase, Span
-from docrelay_pdf.fields.vocabulary import Token, tokens, vocabulary
+from docrelay_pdf.fields.vocabulary import Token, key_of, tokens, vocabulary
 
 # A short label of one language is an everyday word in another ("do", "van", "data"), so it counts only in a
 # document that has longer labels of that language too.
@@ -54,6 +54,7 @@ class Printed:
         self.tokens = {phrase: tokens(INTERNET_ADDRESS.sub(_blanks, phrase.text)) for phrase in self.phrases}
         self.languages = self._languages()
         self.labels = {phrase: list(self._labels_in(phrase)) for phrase in self.phrases}
+        self._join_stacked_labels()
         self.dates: dict[Phrase, list[PrintedDate]] = {phrase: find_dates(phrase.text) for phrase in self.phrases}
         self._amounts: dict[Phrase, list[Amount]] = {}
         self._by_concept: dict[str, list[Label]] = defaultdict(list)
@@ -77,7 +78,7 @@ class Printed:
             for language, concepts in vocabulary().meanings[key].items()
             for concept in concepts
             if language in self.languages
-            or len(key) > LONGEST_SHORT_LABEL
+            or (len(key) > LONGEST_SHORT_LABEL and concept != "salutation")
             or not key.isascii()
             or concept in IN_ANY_LANGUAGE
         )
@@ -85,6 +86,19 @@ class Printed:
     def _labels_in(self, phrase: Phrase) -> Iterator[Label]:
         for key, start, end in vocabulary().matches(self.tokens[phrase], self._concepts):
             yield Label(phrase.span(start, end), self._concepts(key))
+
+    def _join_stacked_labels(self) -> None:
+        """In a narrow cell "Due" stands over "Date". Both lines then mean what the two say together."""
+        for lower in self.phrases:
+            upper = lower.span().above(0.6) if self.labels[lower] and len(lower.text) < 25 else None
+            key = key_of(f"{upper.text} {lower.text}") if upper and not upper.text.endswith(":") else ""
+            if upper and key in vocabulary().meanings and abs(upper.size - lower.size) < 0.5:
+                is_a_list = all(
+                    phrase.to_the_right() and re.search(r"\d", phrase.to_the_right()[0].text)
+                    for phrase in (upper, lower)
+                )
+                for phrase in () if is_a_list else (upper, lower):
+                    self.labels[phrase] = [Label(phrase.span().stripped(" :."), self._concepts(key))]
 
     def labelled(self, *concepts: str) -> list[Label]:
         """In the document's order."""

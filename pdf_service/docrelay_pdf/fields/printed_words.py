@@ -68,7 +68,12 @@ class PrintedWords:
         spaced, right, extent = False, 0.0, (0.0, 0.0)
         for index, text in _characters(text_page):
             if text == " ":
-                spaced = spaced or not pdfium.FPDFText_IsGenerated(text_page, index)
+                if not pdfium.FPDFText_IsGenerated(text_page, index):
+                    spaced = True
+                elif word and style.turns == 0:  # it stands where the word ends, which an overhanging f hides
+                    pdfium.FPDFText_GetLooseCharBox(text_page, index, box)
+                    if word.edges[-2] < box.left - self._box[0] < word.x1:
+                        word.edges[-1], right = box.left - self._box[0], box.left
                 continue
             pdfium.FPDFText_GetLooseCharBox(text_page, index, box)
             # Most characters simply follow the last one, and need no more calls to PDFium.

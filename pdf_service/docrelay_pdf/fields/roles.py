@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 from docrelay_pdf.fields import applicant, contacts, currency, skills
 from docrelay_pdf.fields.candidates import LEAST_SCORE, Candidate, Missing, choose
+from docrelay_pdf.fields.columns import Wish
 from docrelay_pdf.fields.date_fields import Dates
 from docrelay_pdf.fields.identifiers import own_numbers, titles
 from docrelay_pdf.fields.money_lines import kind_of
 from docrelay_pdf.fields.parties import Parties
 from docrelay_pdf.fields.printed import Printed
-from docrelay_pdf.fields.rows import Wish, read_table
+from docrelay_pdf.fields.rows import read_table
 from docrelay_pdf.fields.totals import Totals
 from docrelay_pdf.fields.vocabulary import key_of, tokens, vocabulary
 from docrelay_pdf.fields.wanted import Field
@@ -92,7 +94,7 @@ def _money_role(name: str) -> str | None:
 class Roles:
     def __init__(self, printed: Printed, kind: str, embedded: dict[str, Any]) -> None:
         self._printed, self._kind, self.embedded = printed, kind, embedded
-        self.dates = Dates(printed)
+        self.dates = Dates(printed, {value for value in embedded.values() if isinstance(value, date)})
         self._found: dict[str, Candidate | Missing] = {}
 
     @cached_property

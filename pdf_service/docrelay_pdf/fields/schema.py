@@ -52,6 +52,8 @@ class Schema:
         self._targets: dict[int, Any] = {}
         self.unknown_formats: set[str] = set()
         self._survey(resource, Registry().resolver_with_root(resource))
+        for target in self._targets.values():
+            self.flattened(target)  # a circle of references shows now, whatever the data
         exact = validators.extend(draft, {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
         self._validator = exact(root, registry=Registry(), format_checker=FORMATS)
         if not self.flattened(root).get("properties"):

@@ -8,12 +8,13 @@ from docrelay_pdf.fields.candidates import Candidate
 from docrelay_pdf.fields.page import Phrase, Span
 from docrelay_pdf.fields.places import without_joiners
 from docrelay_pdf.fields.printed import Printed
-from docrelay_pdf.fields.vocabulary import key_of, vocabulary
+from docrelay_pdf.fields.vocabulary import vocabulary
 
 # Commas in brackets belong to their item: "AWS (S3, Lambda)".
 SEPARATOR = re.compile(r"(?:[,;，、；|•·∙⋅●▪■◦○★☆]|\s[/–-]\s)(?![^()]*\))")
 BULLETS = " -–*•·●▪■◦○✓✔>"
 RATING = re.compile(r"[\d\W]*|\d+\+? ?(?:years?|yrs?)")
+LEAST_WRAPPED = 20  # characters
 MOST_WORDS = 5
 MOST_GAP = 5  # font sizes
 FOOT = 0.93
@@ -34,20 +35,16 @@ def _style(phrase: Phrase) -> tuple[int, bool, bool]:
     return round(phrase.size * 2), phrase.bold, phrase.text.isupper()
 
 
-def _ends_section(printed: Printed, heading: Phrase, phrase: Phrase, stands_out: bool) -> bool:
+def _ends_section(printed: Printed, heading: Phrase, phrase: Phrase) -> bool:
+    """A heading of the same look does, unless it only names a category: "Languages:"."""
     is_known = _is_heading(printed, phrase, "section", "skills")
+    is_category = phrase.text.endswith(":") and not heading.text.endswith(":")
     if _style(phrase) == _style(heading):
-        is_own_line = not printed.plain_words(phrase.span()) and not phrase.text.endswith(":")
-        return (stands_out and heading.is_aligned_with(phrase)) or (
-            is_known and (is_own_line or heading.text.endswith(":"))
-        )
-    return phrase.size > heading.size * 1.15 or (
-        is_known
-        and phrase.size >= heading.size
-        and phrase.bold >= heading.bold
-        and not phrase.text.endswith(":")
-        and not phrase.to_the_right()
-    )
+        is_larger = heading.size > printed.usual_size * 1.12
+        is_whole = not printed.plain_words(phrase.span()) or heading.text.isupper() or heading.bold
+        return (is_larger and heading.is_aligned_with(phrase)) or (is_known and is_whole and not is_category)
+    is_as_strong = phrase.size >= heading.size and phrase.bold >= heading.bold and not heading.text.isupper()
+    return phrase.size > heading.size * 1.15 or (is_known and is_as_strong and not is_category)
 
 
 def _column(printed: Printed, heading: Phrase) -> tuple[float, float]:
@@ -70,7 +67,6 @@ def _column(printed: Printed, heading: Phrase) -> tuple[float, float]:
 
 def _section(printed: Printed, heading: Phrase) -> Iterator[Phrase]:
     left, right = _column(printed, heading)
-    stands_out = heading.size > printed.usual_size * 1.12
     last = heading
     for phrase in printed.phrases[printed.order[heading] + 1 :]:
         if phrase.x1 <= left or phrase.x0 >= right:
@@ -81,40 +77,46 @@ def _section(printed: Printed, heading: Phrase) -> Iterator[Phrase]:
             continue
         if phrase.page is not last.page and last.bottom < 0.8 * last.page.frame.height:
             return
-        if _ends_section(printed, heading, phrase, stands_out):
+        if _ends_section(printed, heading, phrase):
             return
         if phrase.top < FOOT * phrase.page.frame.height or phrase.top - last.bottom < last.size:
             yield phrase
             last = phrase
 
 
-def _lists(printed: Printed, phrases: list[Phrase]) -> list[list[Span]]:
+def _names_a_category(phrase: Phrase, row: list[Phrase], section: list[Phrase]) -> bool:
+    """As "Databases" does, beside or over "MySQL, Redis"."""
+    if len(split_list(phrase.text)) > 1:
+        return False
+    if phrase is row[0] and len(row) == 2 and (phrase.bold > row[1].bold or "," in row[1].text):
+        return not _is_rating(row[1].text)
+    under = phrase.span().below(2.5)
+    while under in section and under and (_is_rating(under.text) or under.text.endswith(":")):
+        under = under.span().below(2.5)
+    if not under or under not in section:
+        return False
+    is_list = len(split_list(under.text)) > 1
+    stands_out = phrase.bold > under.bold or phrase.size > 1.05 * under.size
+    return (is_list and (stands_out or phrase.text.isupper() > under.text.isupper())) or phrase.bold > under.bold
+
+
+def _is_rating(text: str) -> bool:
+    return bool(RATING.fullmatch(text)) or "level" in vocabulary().concepts(text)
+
+
+def _lists(section: list[Phrase]) -> list[list[Span]]:
     """Each list as its lines, without the names of categories."""
-    has_commas = any(len(split_list(phrase.text)) > 1 for phrase in phrases)
-    right_edge = max(phrase.x1 for phrase in phrases)
+    right_edge = max(phrase.x1 for phrase in section)
     lists: list[list[Span]] = []
-    for _, group in groupby(phrases, key=lambda phrase: (phrase.page.number, phrase.row)):
+    for _, group in groupby(section, key=lambda phrase: (phrase.page.number, phrase.row)):
         row = list(group)
         for phrase in row:
-            span = phrase.span()
             if category := re.match(r"[^,:：]{1,45}[:：]", phrase.text):
-                span = phrase.span(category.end()).stripped()
-            elif has_commas and len(split_list(phrase.text)) == 1:
-                under, is_first = span.below(2.5), phrase is row[0] and len(row) == 2
-                is_plain = not phrase.bold and not phrase.text.isupper()
-                heads_a_list = (
-                    under in phrases and under and (under.size < phrase.size or not under.bold) and not is_plain
-                )
-                if (is_first and (phrase.bold or "," in row[1].text)) or (
-                    heads_a_list and not _continues(lists, phrase, right_edge)
-                ):
-                    continue
-            if not span.text:
-                continue
-            if not span.start and _continues(lists, phrase, right_edge):
-                lists[-1].append(span)
-            else:
-                lists.append([span])
+                lists.append([phrase.span(category.end()).stripped()])
+            elif phrase is row[0] and _continues(lists, phrase, right_edge):
+                lists[-1].append(phrase.span())
+            elif not _names_a_category(phrase, row, section):
+                lists.append([phrase.span()])
     return lists
 
 
@@ -125,44 +127,54 @@ def _continues(lists: list[list[Span]], phrase: Phrase, right_edge: float) -> bo
     last = lists[-1][-1]
     first_word = phrase.span(0, len(phrase.text.split()[0]))
     is_full = last.x1 + first_word.x1 - first_word.x0 + phrase.size > right_edge
-    is_text = len(last.text.split()) > 3 or "," in last.text
+    is_text = len(last.text) > LEAST_WRAPPED and (len(last.text.split()) > 3 or "," in last.text)
     is_next = 0 <= phrase.top - last.top - phrase.size / 2 < 1.2 * phrase.size and phrase.x0 < last.x1
     return (
         is_next and _style(phrase)[0] == _style(last.phrase)[0] and (last.text.endswith(",") or (is_full and is_text))
     )
 
 
+def _without_level(item: str) -> str:
+    skill, _, remark = item.partition(" (")
+    return skill if remark and _is_rating(remark.rstrip(")")) else item
+
+
 def _items(lines: list[Span]) -> list[str]:
     text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", "\n".join(line.text for line in lines)).replace("\n", " ")
-    items = split_list(text)
+    items = [_without_level(item) for item in split_list(text)]
     short = [item for item in items if len(re.sub(r"\(.*\)", "", item).split()) <= MOST_WORDS]
     if 2 * len(short) <= len(items):
         return []  # a sentence
-    return [item for item in short if not RATING.fullmatch(item) and "level" not in vocabulary().concepts(item)]
+    if "," in text and ", and " not in text and "(" not in short[-1]:
+        short[-1:] = short[-1].split(" and ", 1)
+    return [item for item in short if not _is_rating(item)]
+
+
+def _candidate(lists: list[list[Span]], rule: str, label: Span) -> Iterator[Candidate]:
+    lists = [lines for lines in lists if _items(lines)]
+    if items := {item.casefold(): item for lines in lists for item in _items(lines)}:
+        yield Candidate(list(items.values()), [span for lines in lists for span in lines], rule, 2.5, label)
 
 
 def skills(printed: Printed) -> Iterator[Candidate]:
-    found: list[tuple[Span, list[list[Span]]]] = []
-    inline: list[tuple[Span, list[list[Span]]]] = []
-    for label in printed.labelled("skills"):
+    """From every section of skills; with none, from the first line such as "Skills: a, b"."""
+    labels = printed.labelled("skills")
+    lists: list[list[Span]] = []
+    headings: list[Span] = []
+    seen: set[Phrase] = set()
+    for label in labels:
         phrase = label.phrase
-        if _is_heading(printed, phrase, "skills") and (
-            not printed.plain_words(phrase.span()) or phrase.bold or phrase.size > printed.usual_size
-        ):
-            if (section := list(_section(printed, phrase))) and not any(
-                phrase is s.phrase for _, lists in found for lines in lists for s in lines
-            ):
-                found.append((label.span, _lists(printed, section)))
-        elif label.has_colon and not label.span.start:
-            lines = [without_joiners(phrase.span(label.span.end))]
-            while (under := lines[-1].phrase.span().below(1)) and lines[-1].text.endswith(","):
-                lines.append(under.span())
-            inline.append((label.span, [lines]))
-    for sections in (found, inline[:1]):
-        lists = [lines for _, section in sections for lines in section if _items(lines)]
-        if items := {key_of(item) + re.sub(r"[^+#]", "", item): item for lines in lists for item in _items(lines)}:
-            spans = [span for lines in lists for span in lines]
-            yield Candidate(
-                list(items.values()), spans, "section" if sections is found else "right_of_label", 2.5, sections[0][0]
-            )
-            return
+        stands_out = phrase.bold or phrase.size > printed.usual_size or not printed.plain_words(phrase.span())
+        if phrase not in seen and stands_out and _is_heading(printed, phrase, "skills"):
+            section = list(_section(printed, phrase))
+            seen.update(section, [phrase])
+            lists += _lists(section) if section else []
+            headings.append(label.span)
+    if any(map(_items, lists)):
+        yield from _candidate(lists, "section", headings[0])
+        return
+    for label in [label for label in labels if label.has_colon and not label.span.start][:1]:
+        lines = [without_joiners(label.phrase.span(label.span.end))]
+        while lines[-1].text.endswith(",") and (under := lines[-1].phrase.span().below(1)):
+            lines.append(under.span())
+        yield from _candidate([lines], "right_of_label", label.span)

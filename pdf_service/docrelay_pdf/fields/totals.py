@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import combinations
 
 from docrelay_pdf.fields.candidates import Candidate
-from docrelay_pdf.fields.money_lines import CENT, SUMS, MoneyLine, amount_candidate, money_lines
+from docrelay_pdf.fields.money_lines import CENT, SUMS, MoneyLine, amount_candidate, amounts_above, money_lines
 from docrelay_pdf.fields.printed import Printed
 
 AS_TOTAL = {"gross": 3.0, "total": 2.3, "amount_due": 2.0}
@@ -61,17 +61,40 @@ class Totals:
             if _is_among(value, taxed):
                 found.confirm("net_plus_tax", PROOF)
             elif not self._taxes and _is_among(value, untaxed | self._sum_of_lines):
-                found.confirm("sum_of_lines" if _is_among(value, self._sum_of_lines) else "subtotal", PROOF / 3)
+                found.confirm("sum_of_lines" if _is_among(value, self._sum_of_lines) else "subtotal", PROOF / 2)
             if _is_among(value, {abs(rest) + abs(part) for rest in due for part in paid}):
                 found.confirm("paid_plus_due", PROOF / 2)
             if self._is_before_tax(value, sums | set(self._money) if line.kind == "total" else sums):
                 found.score -= 2 * PROOF
             if line.kind == "amount_due" and self._is_a_balance(found, paid):
                 found.score -= 2 * PROOF
+            self._note_if_untaxed(found)
             found.score += 0.3 * (abs(value) == largest) + 0.15 * (line is last) - (not value)
             found.score -= PROOF * _is_among(value, self._values("tax"))
             yield found
         yield from self._by_arithmetic_alone()
+        if not sums:
+            yield from self._in_place_of_a_total()
+
+    def _in_place_of_a_total(self) -> Iterator[Candidate]:
+        """With no caption and no tax, the total is the net, the sum of its column, or the only money on the page."""
+        if self._taxes:
+            return
+        for line, found in self._proposed({"net": 1.6}):
+            found.score += 0.2 * (abs(line.value) == max(map(abs, self._values("net")), default=0))
+            self._note_if_untaxed(found)
+            yield found
+        if self._money:
+            phrase, amount = self._money[max(self._money, key=abs)]
+            if len(column := amounts_above(self._printed, phrase)) > 1 and sum(column) == amount.value:
+                yield amount_candidate(phrase, amount, "sum_of_lines", 1.3)
+        signed = [(phrase, amount) for phrase, amount in self._money.values() if amount.sign and amount.value]
+        if len(signed) == len(self._money) == 1 and not self._lines:
+            yield amount_candidate(*signed[0], "only_amount", 1.1)
+
+    def _note_if_untaxed(self, found: Candidate) -> None:
+        if found.value in self._values("net") and not any(line.kind in ("tax", "gross") for line in self._lines):
+            found.doubts = found.doubts | {"NO_TAX_PRINTED": f"{found.raw} is before tax. No tax is printed."}
 
     def _is_before_tax(self, value: Decimal, totals: set[Decimal]) -> bool:
         return any(_is_among(abs(value) + abs(tax), totals) for tax in self._taxes if abs(tax) < abs(value))
