@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from docrelay.v1 import docx_read_pb2 as pb
 from docrelay_docx.package.parts import Package
 from docrelay_docx.wordml import joins, objects
 from docrelay_docx.wordml.changes import tracked_changes
-from docrelay_docx.wordml.clauses import clauses
+from docrelay_docx.wordml.clauses import Clause, clauses
 from docrelay_docx.wordml.comments import Comments
 from docrelay_docx.wordml.content import drop_down_choice
 from docrelay_docx.wordml.document import Document, Paragraph
@@ -18,6 +19,8 @@ from docrelay_docx.wordml.unread import unread_content
 from docrelay_runtime.cache import Source
 
 REVISIONS = W.all("ins del moveFrom moveTo rPrChange pPrChange")
+# With more top items than this that have sub-items, a list is a document's structure.
+MOST_PARENTS_IN_A_LIST = 3
 NOTE_OF_REFERENCE = {W.footnoteReference: W.footnote, W.endnoteReference: W.endnote}
 
 
@@ -41,13 +44,13 @@ def read(source: Source) -> Reading:
     going = _going_paragraphs(marks)
     for item in (whole.paragraphs[p.index - 1] for p in document.paragraphs if p.element in going):
         item.deleted = item.has_changes = True
-    top_clauses = _number(document, whole)
+    found = _number(document, whole)
     whole.comments.extend(Comments(document).threads())
-    return Reading(whole, _outline(whole, top_clauses))
+    return Reading(whole, _outline(whole, found))
 
 
-def _number(document: Document, whole: pb.ReadDocxResponse) -> list[int]:
-    """Gives paragraphs their labels and clause numbers, and returns the indices of the top clauses."""
+def _number(document: Document, whole: pb.ReadDocxResponse) -> dict[int, Clause]:
+    """Gives paragraphs their labels and clause numbers."""
     numbering = Numbering(document)
     labels = numbering.labels()
     for paragraph in document.paragraphs if labels else ():
@@ -59,14 +62,18 @@ def _number(document: Document, whole: pb.ReadDocxResponse) -> list[int]:
     found = clauses(document.paragraphs, [item.text for item in whole.paragraphs], labels)
     for index, clause in found.items():
         whole.paragraphs[index - 1].clause = clause.number
-    return [index for index, clause in found.items() if not clause.depth]
+    return found
 
 
-def _outline(whole: pb.ReadDocxResponse, top_clauses: list[int]) -> list[int]:
+def _outline(whole: pb.ReadDocxResponse, found: dict[int, Clause]) -> list[int]:
     headings = [item for item in whole.paragraphs if item.HasField("level") and (item.text.strip() or item.label)]
     entries = {item.index for item in headings}
-    if not any(item.level and not item.story for item in headings):
-        numbered = [item for index in top_clauses if (item := whole.paragraphs[index - 1]).text.strip() or item.label]
+    body_headings = sum(bool(item.level) and not item.story for item in headings)
+    # A contract may have a heading or two, on its cover or a schedule, and be structured by its clauses all the same.
+    parents = sum(not one.depth and other.depth > 0 for one, other in pairwise(found.values()))
+    if not body_headings or parents > max(body_headings, MOST_PARENTS_IN_A_LIST):
+        top = (whole.paragraphs[index - 1] for index, clause in found.items() if not clause.depth)
+        numbered = [item for item in top if item.text.strip() or item.label]
         # Numbered rows of a table are clauses only where the whole contract is laid out as one.
         outside_tables = [item for item in numbered if not item.in_table]
         entries |= {item.index for item in (outside_tables if len(outside_tables) > 1 else numbered)}

@@ -213,3 +213,19 @@ def test_a_rename_passes_by_the_box_and_note_of_a_deleted_paragraph(product, doc
 
 def test_an_untracked_edit_of_a_pending_insertion_says_whose_it_will_seem(product, docx):
     assert warning_codes(product.edit(docx(p(word.inserted("Acme"))), replace("Acme", "Bolt"))) == {"INSERTION_EDITED"}
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        word.deleted("x"),
+        run("x", "<w:vanish/>"),
+        run("x", '<w:rStyle w:val="Unseen"/>'),
+        field("XE x", ""),
+        text_box(p("x")),
+    ],
+)
+def test_a_phrase_is_found_across_what_does_not_show(product, docx, between):
+    path = docx(p("Ac", between, "me"), styles=style("Unseen", "Unseen", "<w:rPr><w:vanish/></w:rPr>", "character"))
+    product.edit(path, replace("Acme", "Bolt"))
+    assert product.texts(path)[0] == "Bolt"

@@ -4,7 +4,7 @@ import pytest
 
 from docrelay_docx.wordml.number_formats import formatted
 from tests.support.product import warning_codes
-from tests.support.word import deleted, level, list_of, mark, numbered, numbering, p, style, table, text_box
+from tests.support.word import cell, deleted, level, list_of, mark, numbered, numbering, p, style, table, text_box
 
 CONTRACT = numbering(1, level(0, "%1."), level(1, "%1.%2"), level(2, "(%3)", "lowerLetter"))
 
@@ -114,6 +114,18 @@ def test_without_headings_the_outline_is_the_title_and_the_top_clauses(product, 
     blocks = item(0, text="Fees"), item(1), item(0, 2), item(0, 3), item(0, text="Term")
     assert outline(product, docx(p("Deal", style="Title"), *blocks, numbering=lists)) == ["Deal", "Fees", "Term"]
     assert outline(product, docx(p("Part", style="Heading1"), *blocks, numbering=lists)) == ["Part"]
+
+
+def test_a_lone_heading_does_not_hide_a_contracts_clauses(product, docx):
+    blocks = [item(0, text="Clause") + item(1)] * 4
+    assert outline(product, docx(*blocks, p("Annex", style="Heading1"), numbering=CONTRACT)) == ["Clause"] * 4 + [
+        "Annex"
+    ]
+
+
+def test_the_hidden_part_of_a_merged_cell_is_not_counted(labels):
+    rows = [cell(item(0), '<w:vMerge w:val="restart"/>')], [cell(item(0, text=""), "<w:vMerge/>")], [item(0)]
+    assert labels(table(*rows), numbering=CONTRACT) == ["1.", None, "2."]
 
 
 def test_typed_numbers_make_clauses_too_but_amounts_do_not(product, docx):

@@ -13,10 +13,11 @@ from functools import cached_property
 from docrelay.errors import invalid
 from docrelay.v1.document_pb2 import Warning
 from docrelay_docx.editing.annotations import Annotations
+from docrelay_docx.editing.comment_parts import CommentParts
+from docrelay_docx.editing.sieve import Sieve
 from docrelay_docx.editing.splices import Splice
 from docrelay_docx.editing.tracker import Tracker
 from docrelay_docx.wordml.changes import Change, tracked_changes
-from docrelay_docx.wordml.comments import Comments
 from docrelay_docx.wordml.document import Document, Paragraph
 from docrelay_docx.wordml.elements import Element, W
 
@@ -50,14 +51,19 @@ class Batch:
         self.new_rows: dict[Element, list[Element]] = defaultdict(list)
         self.doomed_rows: dict[Element, list[Paragraph]] = {}
         self.last_steps: list[Callable[[], None]] = []
+        self.decided: list[Change] = []  # the tracked changes to accept or reject
         self._doomed: set[Element] = set()
         self._doomed_notes: set[tuple[str, str | None]] = set()
         self._claims: dict[str, object] = {}
         self._warnings: dict[tuple[str, str, int | None], None] = {}
 
     @cached_property
-    def comments(self) -> Comments:
-        return Comments(self.document)
+    def comments(self) -> CommentParts:
+        return CommentParts(self.document, self.annotations)
+
+    @cached_property
+    def sieve(self) -> Sieve:
+        return Sieve(self.document)
 
     @cached_property
     def changes(self) -> list[Change]:

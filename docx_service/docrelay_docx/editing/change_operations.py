@@ -56,7 +56,9 @@ def _decide(batch: Batch, edit: pb.AcceptChanges | pb.RejectChanges, result: pb.
     formats = (mark for change in chosen for mark in change.marks if mark.tag in PROPERTY_CHANGES)
     Resolution([]).resolve(dict.fromkeys(formats, decision == ACCEPT))
     result.count = len(chosen)
-    batch.afterwards(partial(_carry_out, batch))
+    if not batch.decided:
+        batch.afterwards(partial(_carry_out, batch))
+    batch.decided += chosen
 
 
 def _chosen(batch: Batch, edit: pb.AcceptChanges | pb.RejectChanges) -> list[Change]:

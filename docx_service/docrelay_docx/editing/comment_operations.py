@@ -8,10 +8,10 @@ from docrelay.v1.docx_read_pb2 import STORY_FOOTER, STORY_HEADER
 from docrelay_docx.editing import comment_parts, matching, splices
 from docrelay_docx.editing.batch import Batch
 from docrelay_docx.wordml import runs
-from docrelay_docx.wordml.comments import ANCHORS, Thread, id_of, text_of
+from docrelay_docx.wordml.comments import Thread, id_of, text_of
 from docrelay_docx.wordml.content import Piece, ZoneKind
 from docrelay_docx.wordml.document import Paragraph
-from docrelay_docx.wordml.elements import OFF, W15, Element, W, child, insert_after, new, parent_of
+from docrelay_docx.wordml.elements import OFF, W15, Element, W, child, new, parent_of
 from docrelay_docx.wordml.revisions import WRAPPERS
 
 Span = tuple[int, int]
@@ -36,13 +36,13 @@ def add_comment(batch: Batch, edit: pb.AddComment, result: pb.OperationResult) -
     is_deleted = batch.plans[paragraph].deleted or batch.goes_with_another(paragraph)
     if is_deleted and not batch.tracking:
         raise invalid(f"Another operation deletes paragraph {paragraph.index}. Keep one, or track the changes.")
-    result.comment_id = id_of(comment_parts.add_comment(batch.document, batch.annotations, text))
-    batch.prepare(paragraph, partial(_anchor, result.comment_id, spans[0] if spans else None))
+    result.comment_id = id_of(batch.comments.add(text))
+    batch.prepare(paragraph, partial(_anchor, batch, result.comment_id, spans[0] if spans else None))
     result.count = 1
     result.changes.add(index=paragraph.index, before=quoted, after=text)
 
 
-def _anchor(comment_id: str, span: Span | None, paragraph: Paragraph) -> None:
+def _anchor(batch: Batch, comment_id: str, span: Span | None, paragraph: Paragraph) -> None:
     start, end = new(W.commentRangeStart, id=comment_id), new(W.commentRangeEnd, id=comment_id)
     element = paragraph.element
     if span is None:
@@ -54,7 +54,7 @@ def _anchor(comment_id: str, span: Span | None, paragraph: Paragraph) -> None:
         _edge(paragraph.read().pieces_in(*span)[0], span, 0).addprevious(start)
     # The reference is a run. In a control, field or tracked change it would be part of that, and go with it.
     outermost = next(item for item in (end, *end.iterancestors()) if item.getparent() is element)
-    outermost.addnext(comment_parts.mark_run(paragraph.document, new(W.commentReference, id=comment_id)))
+    outermost.addnext(batch.comments.mark_run(new(W.commentReference, id=comment_id)))
 
 
 def _edge(piece: Piece, span: Span, side: int) -> Element:
@@ -71,21 +71,20 @@ def reply_comment(batch: Batch, edit: pb.ReplyComment, result: pb.OperationResul
 
 def _reply(batch: Batch, thread: Thread, text: str, result: pb.OperationResult) -> None:
     """A reply has anchors of its own, each just after the last of its kind in the thread."""
-    text, index = _comment_text(text), batch.comments.index_of(thread)
-    ids = {id_of(comment) for comment in (thread.first, *thread.replies)}
-    anchors = (anchor for root in batch.document.story_roots() for anchor in root.iter(*ANCHORS))
-    last = {anchor.tag: anchor for anchor in anchors if id_of(anchor) in ids}
-    thread.replies.append(reply := comment_parts.add_comment(batch.document, batch.annotations, text, thread.first))
-    result.comment_id = reply_id = id_of(reply)
-    closing = [comment_parts.mark_run(batch.document, new(W.commentReference, id=reply_id))]
-    if (start := last.get(W.commentRangeStart)) is not None and W.commentRangeEnd in last:
-        start.addnext(new(W.commentRangeStart, id=reply_id))
-        last[W.commentRangeEnd].addnext(new(W.commentRangeEnd, id=reply_id))
-    if (reference := last.get(W.commentReference)) is not None:
-        place = runs.split_after(reference)
-        while parent_of(place).tag in WRAPPERS:
-            place = parent_of(place)
-        insert_after(place, closing)
+    parts = batch.comments
+    text, index = _comment_text(text), parts.existing.index_of(thread)
+    last = {anchor.tag: anchor for item in (thread.first, *thread.replies) for anchor in parts.anchors[id_of(item)]}
+    thread.replies.append(reply := parts.add(text, thread.first))
+    result.comment_id = id_of(reply)
+    for tag, earlier in last.items():
+        parts.anchors[id_of(reply)].append(anchor := new(str(tag), id=id_of(reply)))
+        if tag == W.commentReference:
+            place = runs.split_after(earlier)
+            while parent_of(place).tag in WRAPPERS:
+                place = parent_of(place)
+            place.addnext(parts.mark_run(anchor))
+        else:
+            earlier.addnext(anchor)
     result.count = 1
     result.changes.add(index=index, before=text_of(thread.first), after=text)
 
@@ -97,26 +96,28 @@ def resolve_comment(batch: Batch, edit: pb.ResolveComment, result: pb.OperationR
         _reply(batch, thread, edit.text, result)
     else:
         result.changes.add(
-            index=batch.comments.index_of(thread), before=text_of(thread.first), after=text_of(thread.first)
+            index=batch.comments.existing.index_of(thread), before=text_of(thread.first), after=text_of(thread.first)
         )
     result.count = 1
     for comment in (thread.first, *thread.replies):
-        entry = comment_parts.thread_entry(batch.document, comment)
+        entry = batch.comments.entry(comment)
         if (entry.get(W15.done, "0") not in OFF) != resolved:
             entry.set(W15.done, str(int(resolved)))
 
 
 def delete_comment(batch: Batch, edit: pb.DeleteComment, result: pb.OperationResult) -> None:
-    thread, comment = _thread(batch, edit.id, "deleted"), batch.comments.by_id[edit.id]
+    thread, comment = _thread(batch, edit.id, "deleted"), batch.comments.existing.by_id[edit.id]
     for doomed in (comment, *thread.replies) if comment is thread.first else (comment,):
         batch.claim(f"comment {id_of(doomed)}", "deleted")
         result.count += 1
-        result.changes.add(index=batch.comments.index_of(thread), before=text_of(doomed))
-    batch.afterwards(partial(comment_parts.remove_comments, batch.document, {edit.id}))
+        result.changes.add(index=batch.comments.existing.index_of(thread), before=text_of(doomed))
+    if not batch.comments.doomed:
+        batch.afterwards(partial(comment_parts.remove_comments, batch.document, batch.comments.doomed))
+    batch.comments.doomed.add(edit.id)
 
 
 def _thread(batch: Batch, comment_id: str, fate: str) -> Thread:
-    threads = batch.comments.thread_of
+    threads = batch.comments.existing.thread_of
     if comment_id not in threads:
         message = f"There is no comment with the id {comment_id!r}. docx_read with mode comments lists them."
         raise DocrelayError(Code.NO_MATCH, message, {"candidates": list(threads)[:MOST_CANDIDATES]})

@@ -2,7 +2,9 @@
 
 import posixpath
 import secrets
+from collections import defaultdict
 from collections.abc import Collection
+from functools import cached_property
 
 from lxml import etree
 
@@ -21,74 +23,111 @@ THREADS_RELATIONSHIP = "http://schemas.microsoft.com/office/2011/relationships/c
 HEX_ID_LIMIT = 0x7FFFFFFF
 
 
-def add_comment(document: Document, annotations: Annotations, text: str, parent: Element | None = None) -> Element:
-    """Adds a comment, or a reply to `parent`. Its anchors in the text are the caller's job."""
-    comment = annotations.new(W.comment)
-    comment.set(W.initials, "".join(word[0] for word in annotations.author.split()[:3]).upper())
-    style_id = document.styles.find("annotation text")
-    for line in text.split("\n"):
-        properties = [new(W.pPr, new(W.pStyle, val=style_id))] if style_id else []
-        comment.append(new(W.p, *properties, *[runs.new_run(line)] * bool(line)))
-    comment[0].insert(int(bool(style_id)), mark_run(document, new(W.annotationRef)))
-    document.ensure_part("comments").root.append(comment)
-    if parent is not None:
-        parent_id = thread_entry(document, parent).get(W15.paraId, "")
-        thread_entry(document, comment).set(W15.paraIdParent, parent_id)
-    else:
-        thread_entry(document, comment)
-    if durable := document.part("commentsIds"):
-        durable_id = _hex_id(durable.root.xpath("//@*"))
-        ids = {W16CID.paraId: comment[-1].get(W14.paraId, ""), W16CID.durableId: durable_id}
-        etree.SubElement(durable.root, W16CID.commentId, ids)
-        if dates := document.part("commentsExtensible"):
-            entry = dates.root.makeelement(
-                W16CEX.commentExtensible, {W16CEX.durableId: durable_id, W16CEX.dateUtc: annotations.date}
-            )
-            dates.root.insert(len(dates.root.findall(W16CEX.commentExtensible)), entry)
-    return comment
+class CommentParts:
+    """Writes a call's comments. What it looks up in the file, it looks up once."""
 
+    def __init__(self, document: Document, annotations: Annotations) -> None:
+        self.existing = Comments(document)
+        self.doomed: set[str] = set()
+        self._document = document
+        self._annotations = annotations
 
-def mark_run(document: Document, mark: Element) -> Element:
-    """The run for a comment's reference. Word needs no style for it, so none is added to the file."""
-    style_id = document.styles.find("annotation reference", "character")
-    return new(W.r, *([new(W.rPr, new(W.rStyle, val=style_id))] if style_id else []), mark)
+    def add(self, text: str, parent: Element | None = None) -> Element:
+        """Adds a comment, or a reply to `parent`. Its anchors in the text are the caller's job."""
+        comment = self._annotations.new(W.comment)
+        comment.set(W.initials, "".join(word[0] for word in self._annotations.author.split()[:3]).upper())
+        style_id = self._style_ids[0]
+        for line in text.split("\n"):
+            properties = [new(W.pPr, new(W.pStyle, val=style_id))] if style_id else []
+            comment.append(new(W.p, *properties, *[runs.new_run(line)] * bool(line)))
+        comment[0].insert(int(bool(style_id)), self.mark_run(new(W.annotationRef)))
+        self._comments.append(comment)
+        parent_entry = None if parent is None else self.entry(parent)
+        entry = self.entry(comment)
+        if parent_entry is not None:
+            entry.set(W15.paraIdParent, parent_entry.get(W15.paraId, ""))
+        self._add_durable_id(entry.get(W15.paraId, ""))
+        return comment
 
+    def mark_run(self, mark: Element) -> Element:
+        """The run for a comment's reference. Word needs no style for it, so none is added to the file."""
+        style_id = self._style_ids[1]
+        return new(W.r, *([new(W.rPr, new(W.rStyle, val=style_id))] if style_id else []), mark)
 
-def thread_entry(document: Document, comment: Element) -> Element:
-    """The w15:commentEx that holds a comment's parent and state, added if need be."""
-    if not (paragraphs := list(comment.iter(W.p))):
-        comment.append(new(W.p))
-        paragraphs = [comment[-1]]
-    threads = _threads_part(document).root
-    keys = {key.upper() for paragraph in paragraphs if (key := paragraph.get(W14.paraId))}
-    for entry in threads.iterchildren(W15.commentEx) if keys else ():
-        if entry.get(W15.paraId, "").upper() in keys:
-            return entry
-    if not paragraphs[-1].get(W14.paraId):
-        part = document.ensure_part("comments")
-        part.declare("w14", W14.URI, ignorable=True)
-        roots = [*document.story_roots(), part.root]
-        taken = [key for root in roots for key in root.xpath("//@w14:paraId", namespaces={"w14": W14.URI})]
-        paragraphs[-1].set(W14.paraId, _hex_id(taken))
-    return etree.SubElement(threads, W15.commentEx, {W15.paraId: paragraphs[-1].get(W14.paraId, ""), W15.done: "0"})
+    def entry(self, comment: Element) -> Element:
+        """The w15:commentEx that holds a comment's parent and state, added if need be."""
+        if (found := self.existing.entry(comment)) is not None:
+            return found
+        if not (paragraphs := list(comment.iter(W.p))):
+            comment.append(new(W.p))
+            paragraphs = [comment[-1]]
+        if not (key := paragraphs[-1].get(W14.paraId)):
+            paragraphs[-1].set(W14.paraId, key := self._new_hex_id())
+        entry = etree.SubElement(self._threads, W15.commentEx, {W15.paraId: key, W15.done: "0"})
+        self.existing.entries[key.upper()] = entry
+        return entry
 
-
-def _threads_part(document: Document) -> XmlPart:
-    if found := document.part("commentsExtended"):
+    @cached_property
+    def anchors(self) -> dict[str, list[Element]]:
+        """Where each comment lies in the text, by its id."""
+        found = defaultdict(list)
+        for root in self._document.story_roots():
+            for anchor in root.iter(*ANCHORS):
+                found[id_of(anchor)].append(anchor)
         return found
-    root = f'<w15:commentsEx xmlns:mc="{MC.URI}" xmlns:w15="{W15.URI}" mc:Ignorable="w15"/>'
-    name = posixpath.join(posixpath.dirname(document.main.name), "commentsExtended.xml")
-    content_type = WORD_PART_TYPE.format("commentsExtended")
-    package = document.package
-    return package.xml(
-        package.add_related(document.main.name, THREADS_RELATIONSHIP, name, DECLARATION + root.encode(), content_type)
-    )
 
+    def _add_durable_id(self, paragraph_id: str) -> None:
+        """Word does without these two parts. Where a file has them, they are kept complete."""
+        ids, dates = self._durable_parts
+        if ids:
+            durable_id = self._new_hex_id()
+            etree.SubElement(ids.root, W16CID.commentId, {W16CID.paraId: paragraph_id, W16CID.durableId: durable_id})
+            if dates:
+                attributes = {W16CEX.durableId: durable_id, W16CEX.dateUtc: self._annotations.date}
+                entry = etree.SubElement(dates.root, W16CEX.commentExtensible, attributes)
+                if (previous := entry.getprevious()) is not None and previous.tag == W16CEX.extLst:
+                    previous.addprevious(entry)
 
-def _hex_id(taken: Collection[str]) -> str:
-    while (key := f"{1 + secrets.randbelow(HEX_ID_LIMIT - 1):08X}") in taken:
-        pass
-    return key
+    def _new_hex_id(self) -> str:
+        while (key := f"{1 + secrets.randbelow(HEX_ID_LIMIT - 1):08X}") in self._hex_ids:
+            pass
+        self._hex_ids.add(key)
+        return key
+
+    @cached_property
+    def _hex_ids(self) -> set[str]:
+        roots = [*self._document.story_roots(), self._comments, *(part.root for part in self._durable_parts if part)]
+        prefixes = {"w14": W14.URI, "cid": W16CID.URI}
+        return {
+            key.upper() for root in roots for key in root.xpath("//@w14:paraId | //@cid:durableId", namespaces=prefixes)
+        }
+
+    @cached_property
+    def _style_ids(self) -> tuple[str | None, str | None]:
+        styles = self._document.styles
+        return styles.find("annotation text"), styles.find("annotation reference", "character")
+
+    @cached_property
+    def _durable_parts(self) -> tuple[XmlPart | None, XmlPart | None]:
+        return self._document.part("commentsIds"), self._document.part("commentsExtensible")
+
+    @cached_property
+    def _comments(self) -> Element:
+        part = self._document.ensure_part("comments")
+        part.declare("w14", W14.URI, ignorable=True)
+        return part.root
+
+    @cached_property
+    def _threads(self) -> Element:
+        if found := self._document.part("commentsExtended"):
+            return found.root
+        package, main = self._document.package, self._document.main.name
+        content = (
+            DECLARATION + f'<w15:commentsEx xmlns:mc="{MC.URI}" xmlns:w15="{W15.URI}" mc:Ignorable="w15"/>'.encode()
+        )
+        name = posixpath.join(posixpath.dirname(main), "commentsExtended.xml")
+        name = package.add_related(main, THREADS_RELATIONSHIP, name, content, WORD_PART_TYPE.format("commentsExtended"))
+        return package.xml(name).root
 
 
 def remove_comments(document: Document, wanted: Collection[str]) -> None:

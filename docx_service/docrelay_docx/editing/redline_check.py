@@ -1,5 +1,6 @@
 """Proves a redline before it is written: rejected it is the original, and accepted it is the untracked edit."""
 
+import secrets
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 
@@ -59,13 +60,23 @@ def _drop_unused_notes(roots: Sequence[Element]) -> None:
 
 
 def _alike(one: Element, other: Element, view: View) -> bool:
-    if etree.tostring(one, with_tail=False) == etree.tostring(other, with_tail=False):
-        return True
+    """Most blocks are the same byte for byte, and need no closer look."""
     if one.tag == other.tag and one.tag in BLOCK_HOLDERS and len(one) == len(other):
-        pairs = zip(one, other, strict=True)
-        if all(_alike(*pair, view) for pair in pairs):
+        rows = zip(one, other, _spelled_children(one), _spelled_children(other), strict=True)
+        if all(mine == theirs or _alike(first, second, view) for first, second, mine, theirs in rows):
             return True
     return view(one) == view(other)
+
+
+def _spelled_children(holder: Element) -> list[bytes]:
+    """Spelled in one go, since lxml would repeat every namespace declaration for each child."""
+    divider = secrets.token_hex(8)
+    for item in holder:
+        item.tail = divider
+    spelled = etree.tostring(holder, encoding="utf-8", with_tail=False)
+    for item in holder:
+        item.tail = None
+    return spelled.split(divider.encode())[:-1]
 
 
 def _texts(element: Element) -> list[object]:

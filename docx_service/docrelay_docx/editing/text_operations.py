@@ -20,11 +20,12 @@ def replace_text(batch: Batch, edit: pb.ReplaceText, result: pb.OperationResult)
     if not find:
         raise invalid("find is empty. To add text, use insert_paragraph_after or replace_paragraph.")
     scope = [batch.document.paragraph(edit.index)] if edit.HasField("index") else batch.document.paragraphs
+    candidates = scope if edit.HasField("index") else batch.sieve.candidates(find)
     every = edit.all or not edit.HasField("all")
     # The phrase as typed is compared, not the text that it matched, so that curly quotes stay curly.
     hunks = word_diff.hunks(find, replacement)
     skipped: list[DocrelayError] = []
-    for paragraph, starts in _matches(find, scope):
+    for paragraph, starts in _matches(find, candidates):
         made: list[Splice] = []
         count_before = result.count
         for start in starts:
@@ -48,7 +49,7 @@ def replace_text(batch: Batch, edit: pb.ReplaceText, result: pb.OperationResult)
             return
     if not result.count:
         raise skipped[0] if skipped else matching.not_found(find, scope)
-    _warn_of_places_not_reached(batch, find, scope, whole_file=not edit.HasField("index"))
+    _warn_of_places_not_reached(batch, find, candidates, whole_file=not edit.HasField("index"))
 
 
 def _matches(find: str, scope: list[Paragraph]) -> Iterator[tuple[Paragraph, list[int]]]:

@@ -48,14 +48,14 @@ class Comments:
         self.by_id = {id_of(comment): comment for comment in part.root.iterchildren(W.comment)} if part else {}
 
     @cached_property
-    def _entries(self) -> dict[str | None, Element]:
+    def entries(self) -> dict[str | None, Element]:
         part = self._document.part("commentsExtended")
         return {entry.get(W15.paraId, "").upper(): entry for entry in part.root.iterchildren("*")} if part else {}
 
     def entry(self, comment: Element) -> Element | None:
         """Its w15:commentEx, which Word ties to the id of its last paragraph."""
         keys = [paragraph.get(W14.paraId, "none").upper() for paragraph in comment.iter(W.p)]
-        return next((self._entries[key] for key in reversed(keys) if key in self._entries), None)
+        return next((self.entries[key] for key in reversed(keys) if key in self.entries), None)
 
     @cached_property
     def thread_of(self) -> dict[str, Thread]:

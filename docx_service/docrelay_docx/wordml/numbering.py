@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from docrelay_docx.wordml import joins
+from docrelay_docx.wordml import joins, tables
 from docrelay_docx.wordml.document import Document, Paragraph
 from docrelay_docx.wordml.elements import Element, W, child, number, switch, value
 from docrelay_docx.wordml.number_formats import WORDED, formatted
@@ -192,6 +192,8 @@ class Numbering:
 def _is_counted(paragraph: Paragraph) -> bool:
     """Word numbers no empty paragraph that only holds a section break, or that is hidden or deleted with its mark."""
     element = paragraph.element
+    if paragraph.setting.cell and tables.continues(next(element.iterancestors(W.tc))):
+        return False  # the cell is merged into the one above, and shows nothing
     unseen = switch(element, W.pPr, W.rPr, W.vanish) or joins.mark_is_deleted(element)
     if not unseen and child(element, W.pPr, W.sectPr) is None:
         return True

@@ -89,13 +89,13 @@ class Styles:
         return None
 
     @cached_property
-    def _hides_text(self) -> bool:
+    def hides_text(self) -> bool:
         package = self._document.package
         return any(b"vanish" in package.read(name) for name in package.related(self._document.main.name, "styles"))
 
     def hiding_rule(self, paragraph: Element) -> Callable[[Element | None], bool] | None:
         """Says whether styles hide a run of this paragraph, given its w:rPr. None if no style hides anything."""
-        if not self._hides_text:
+        if not self.hides_text:
             return None
         by_paragraph = self._hides(value(paragraph, W.pPr, W.pStyle))
         return lambda properties: by_paragraph != self._hides(value(properties, W.rStyle))  # a toggle property
