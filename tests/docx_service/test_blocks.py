@@ -156,6 +156,11 @@ def test_a_runs_formatting_is_written_under_a_style_that_is_added(write):
     assert "STYLES_ADDED" in warning_codes(reply)
 
 
+def test_a_translated_heading_is_the_heading_and_other_names_are_added_as_given(write):
+    path, _ = write(*(paragraph("x", style={"name": name}) for name in ("标题 1", "heading2", "Footnote")))
+    assert looks.style_names(path) == ["Heading 1", "Heading 2", "Footnote"]
+
+
 def test_a_lists_number_is_as_large_as_its_text_and_a_right_tab_stays_on_the_page(write):
     tabs = [{"position_cm": 30, "alignment": "right"}]
     path, _ = write(paragraph({"text": "a\t1", "font_size_pt": 8}, list={"format": "decimal"}, tabs=tabs))

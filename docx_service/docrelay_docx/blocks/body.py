@@ -95,7 +95,10 @@ def _start(section: Element) -> pb.SectionStart:
 
 def write(source: Source | None, request: pb.WriteContentsRequest) -> pb.WriteContentsResponse:
     document = Destination(Package(source.content) if source else creating.blank_document().package)
-    file, warnings = FileWriter(document, request.sources), protection_warnings(document)
+    file, warnings = (
+        FileWriter(document, request.sources),
+        protection_warnings(document, ["write_contents"], tracked=False),
+    )
     old_links = _links_in_use(document)
     section = _clear(document, file.losses)
     base, story, elements = duplicate(section), StoryWriter(file, document.main, is_body=True), list[Element]()

@@ -24,16 +24,16 @@ class Catalogue:
         self._indexed = 0
 
     def find(self, name: str, kind: str = "paragraph", exactly: bool = False) -> str | None:
-        """By name; unless `exactly`, also by a translation or another spelling of it, and by id."""
+        """By name; unless `exactly`, also by another spelling of it, and by id."""
         styles = self._document.styles
         for style_id, style in list(styles.by_id.items())[self._indexed :] if self._indexed < len(styles.by_id) else ():
             self._exact[style_type(style), shown_name(style).casefold()] = style_id
-            self._near.setdefault((style_type(style), name_key(shown_name(style))), style_id)
+            self._near.setdefault((style_type(style), _key(shown_name(style))), style_id)
         self._indexed = len(styles.by_id)
         if (found := self._exact.get((kind, name.casefold()))) or exactly:
             return found
         by_id = name in styles.by_id and style_type(styles.by_id[name]) == kind
-        return self._near.get((kind, name_key(name))) or (name if by_id else None)
+        return self._near.get((kind, _key(name))) or (name if by_id else None)
 
     def ensure(self, name: str, kind: str = "paragraph") -> str:
         """A style that Word has built in gets our definition of it; any other starts as plain as its base."""
@@ -44,7 +44,7 @@ class Catalogue:
         return self.add(name, kind)
 
     def add_builtin(self, name: str, kind: str = "paragraph") -> str | None:
-        return builtin_styles.add(self._document, name_key(name), kind)
+        return builtin_styles.add(self._document, _key(name), kind)
 
     def add(self, name: str, kind: str = "paragraph") -> str:
         styles = self._document.styles
@@ -70,6 +70,12 @@ class Catalogue:
                 style = self._document.styles.by_id[other]
                 put(style, new(W.name, val=(renamed := f"{value(style, W.name) or name} ({kind})")))
                 self._losses.add((Loss.STYLE_RENAMED, renamed))
+
+
+def _key(name: str) -> str:
+    """Headings and the default style are known in any language. Other names are taken at their word."""
+    key = name_key(name)
+    return key if re.fullmatch(r"normal|heading\d", key) else builtin_styles.loose(name)
 
 
 def checked_name(name: str) -> str:

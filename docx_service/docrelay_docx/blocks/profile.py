@@ -74,5 +74,7 @@ def write(source: Source, request: pb.WriteStylesRequest) -> pb.WriteStylesRespo
                 page_setup.write(file, request.styles.section)
     output, changed = document.package.save(request.output.kind)
     response.file.CopyFrom(output)
-    response.warnings.extend([*(protection_warnings(document) if changed else []), *summary([file.losses])])
+    if changed:
+        response.warnings.extend(protection_warnings(document, ["write_styles"], tracked=False))
+    response.warnings.extend(summary([file.losses]))
     return response

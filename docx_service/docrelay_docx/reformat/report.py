@@ -36,7 +36,7 @@ class Report:
         root = draft.main.root
         self._codes = [code.text or "" for code in root.iter(W.instrText)]
         self._codes += [field.get(W.instr, "") for field in root.iter(W.fldSimple)]
-        self.response = ReformatDocxResponse(warnings=protection_warnings(draft))
+        self.response = ReformatDocxResponse(warnings=protection_warnings(draft, ["reformat"], tracked=False))
         if switch(draft.setting(W.trackRevisions)):
             self._warn("NOT_TRACKED", "The draft tracks changes. Those pending are kept; the restyling is not tracked.")
         if next(root.iter(W.altChunk), None) is not None:

@@ -16,7 +16,7 @@ TRANSLATIONS = {
     "heading": """überschrift titre título titolo kop rubrik overskrift otsikko nagłówek nadpis címsor başlık заголовок
         标题 標題 見出し 제목""",
     "bodytext": "textbody textkörper corpsdetexte textoindependiente corpodeltesto основнойтекст 正文文本 本文",
-    "quote": "quotations zitat citation cita citação citazione citaat цитата 引用 引用文",
+    "quote": "quotations zitat cita citação citazione citaat цитата 引用 引用文",
     "caption": "beschriftung légende epígrafe legenda didascalia bijschrift названиеобъекта 题注 図表番号",
     "listparagraph": "listenabsatz paragraphedeliste párrafodelista paragrafoelenco абзацсписка 列表段落 列出段落",
     "listbullet": "aufzählungszeichen listeàpuces listaconviñetas маркированныйсписок 列表项目符号 箇条書き",
