@@ -1,6 +1,7 @@
 """The formatting that a paragraph ends up with: its own, then its styles', then the document's defaults."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element, W, child, value
@@ -31,5 +32,5 @@ def is_justified(document: Document, properties: Element | None) -> bool:
 def _inherited(document: Document, properties: Element | None, default: str, tag: str) -> Iterator[Element | None]:
     for style in document.styles.chain(value(properties, W.pStyle) or document.styles.default_id):
         yield child(style, tag)
-    if part := document.part("styles"):
-        yield child(part.root, W.docDefaults, default, tag)
+    for style in islice(document.styles.by_id.values(), 1):  # quicker than looking the part up
+        yield child(style.getparent(), W.docDefaults, default, tag)

@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from docrelay_docx.wordml import series
 from docrelay_docx.wordml.elements import Element, W, new, number, place, value
+from docrelay_docx.wordml.series import next_id as next_id
 from docrelay_docx.wordml.strict_values import name_sides_strictly
 
 if TYPE_CHECKING:
@@ -21,11 +23,6 @@ class ListKind(NamedTuple):
 
 BULLETS = ListKind("DocrelayBullets", (("bullet", "•"), ("bullet", "–"), ("bullet", "▪")))
 NUMBERS = ListKind("DocrelayNumbers", (("decimal", "%."), ("lowerLetter", "%."), ("lowerRoman", "%.")))
-
-
-def next_id(numbering: Element, tag: str, attribute: str) -> int:
-    ids = (item.get(attribute, "") for item in numbering.iterchildren(tag))
-    return 1 + max((int(text) for text in ids if text.isdecimal()), default=0)
 
 
 def definition(document: "Document", kind: ListKind) -> Element:
@@ -48,16 +45,15 @@ def definition(document: "Document", kind: ListKind) -> Element:
 
 def instance(document: "Document", abstract: Element) -> Element:
     """A new w:num for a definition."""
-    numbering = document.ensure_part("numbering").root
-    reference = new(W.abstractNumId, val=abstract.get(W.abstractNumId))
-    return place(numbering, new(W.num, reference, numId=next_id(numbering, W.num, W.numId)))
+    added = new(W.num, new(W.abstractNumId, val=abstract.get(W.abstractNumId)))
+    series.append(series.part_for(document, "numbering"), added, W.numId)
+    return added
 
 
 def add(document: "Document", abstract: Element) -> str:
     """Adds a definition under a free id, and returns the numId of a new list of it."""
-    numbering = document.ensure_part("numbering").root
-    abstract.set(W.abstractNumId, str(next_id(numbering, W.abstractNum, W.abstractNumId)))
-    return instance(document, place(numbering, abstract)).get(W.numId, "")
+    series.append(series.part_for(document, "numbering"), abstract, W.abstractNumId)
+    return instance(document, abstract).get(W.numId, "")
 
 
 def for_style(document: "Document", kind: ListKind, style: Element) -> str:
@@ -82,7 +78,6 @@ def _level(kind: ListKind, depth: int) -> Element:
         new(W.start, val=1),
         new(W.numFmt, val=number_format),
         new(W.lvlText, val=text.replace("%", f"%{depth + 1}")),
-        new(W.lvlJc, val="left"),
         new(W.pPr, new(W.ind, left=INDENT_TWIPS * (depth + 2), hanging=INDENT_TWIPS)),
         ilvl=depth,
     )

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from docrelay_docx.package.xml_part import XmlPart
+from docrelay_docx.wordml import series
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element, W, child, ensure, new, place
-from docrelay_docx.wordml.new_lists import next_id
 from docrelay_docx.wordml.runs import new_run
 
 NoteKind = Literal["footnote", "endnote"]
@@ -21,8 +21,8 @@ LATER_SETTINGS = W.all(
 
 def notes_part(document: Document, kind: NoteKind) -> XmlPart:
     """The part that a note's links and pictures are related from. A new one gets the rules that Word draws."""
-    part = document.ensure_part(f"{kind}s")
-    if not len(part.root):
+    part = series.part_for(document, f"{kind}s")
+    if next(iter(part.root), None) is None:
         for name, note_id in SEPARATOR_IDS.items():
             spacing = new(W.pPr, new(W.spacing, after=0, line=240, lineRule="auto"))
             rule = new(W.p, spacing, new(W.r, new(getattr(W, name))))
@@ -36,7 +36,7 @@ def add_note(document: Document, kind: NoteKind, blocks: Sequence[Element]) -> E
 
     The note's number is put at its start, and paragraphs without a style get the notes' own.
     """
-    root, tag, content = notes_part(document, kind).root, getattr(W, kind), list(blocks)
+    part, content = notes_part(document, kind), list(blocks)
     if not content or content[0].tag != W.p:
         content.insert(0, new(W.p))
     if content[-1].tag == W.tbl:
@@ -51,8 +51,7 @@ def add_note(document: Document, kind: NoteKind, blocks: Sequence[Element]) -> E
 
     spaced = (next((node.text for node in content[0].iter(W.t)), None) or "").startswith(" ")
     content[0][1:1] = [mark(new(getattr(W, f"{kind}Ref"))), *[new_run(" ")] * (not spaced)]
-    note_id = next_id(root, tag, W.id)
-    root.append(new(tag, *content, id=note_id))
+    note_id = series.append(part, new(getattr(W, kind), *content), W.id)
     return mark(new(getattr(W, f"{kind}Reference"), id=note_id))
 
 
