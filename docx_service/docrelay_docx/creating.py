@@ -52,7 +52,7 @@ def create(request: CreateDocxRequest) -> CreateDocxResponse:
         document = templates.emptied(template, warn)
     else:
         document, table_style = blank_document(), None
-        set_language(document, request.markdown + "".join(item.text for item in request.paragraphs))
+        _set_language(document, request.markdown + "".join(item.text for item in request.paragraphs))
     title = request.title if request.HasField("title") else None
     if request.HasField("markdown"):
         from docrelay_docx.markdown import blocks, parsing  # most calls need no parser
@@ -75,7 +75,7 @@ def create(request: CreateDocxRequest) -> CreateDocxResponse:
     return response
 
 
-def set_language(document: Document, text: str) -> None:
+def _set_language(document: Document, text: str) -> None:
     """For a blank document. Otherwise Word falls back on a serif font, with one language's shapes for all."""
     if language := east_asian_language(text):
         defaults = document.ensure_part("styles").root[0]

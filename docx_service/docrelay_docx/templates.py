@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from lxml import etree
 
+from docrelay_docx.filling.fields import Kind, find_fields
+from docrelay_docx.filling.unreached import listed
 from docrelay_docx.package import strict
 from docrelay_docx.package.parts import ROOT
 from docrelay_docx.package.xml_part import DECLARATION
@@ -50,6 +52,9 @@ def emptied(template: Document, warn: Callable[[str, str], None]) -> Document:
     for name in package.related(ROOT, "core-properties", "extended-properties", "extendedProperties"):
         root = package.xml(name).root
         root[:] = [item for item in root if local_name(item) not in OWN_PROPERTIES]
+    blanks = (field.name for field in find_fields(document) if field.kind is Kind.PLACEHOLDER or field.shows_prompt)
+    if names := list(dict.fromkeys(blanks)):
+        warn("UNFILLED", f"The headers and footers have blanks, which docx_edit's fill takes: {listed(names)}.")
     return document
 
 

@@ -32,6 +32,7 @@ def linking(path, target):
     parts = word.parts(
         p("Text", linked, drawn, word.field("PAGE", "1")),
         p(word.field_mark("begin"), split, word.field_mark("separate"), "Stored", word.field_mark("end")),
+        p(word.field_mark("begin"), f"INCLUDEPICTURE {target}", word.field_mark("end")),
         p(f'<w:fldSimple w:instr="INCLUDETEXT {target}">{run("Stored")}</w:fldSimple>'),
         p(f'<w:r><w:pict><v:shape style="width:9pt;height:9pt"><v:imagedata src="{target}"/></v:shape></w:pict></w:r>'),
         '<w:altChunk r:id="aFChunk"/>',

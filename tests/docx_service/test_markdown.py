@@ -271,7 +271,7 @@ def test_a_template_gives_its_look_and_none_of_its_text(product, create, docx):
     template = docx(
         p("Sample", word.note_reference(), properties=first_section),
         styles=style("1", "heading 1", '<w:next w:val="Text"/>') + style("Text", "Body Text"),
-        header=p("Letterhead"),
+        header=p("For {{client}}"),
         footnotes=word.footnote("Sample note"),
         comments=f'<w:comment w:id="1" w:author="A">{p("Sample comment")}</w:comment>',
         settings='<w:documentProtection w:edit="forms" w:enforcement="1"/>',
@@ -279,11 +279,11 @@ def test_a_template_gives_its_look_and_none_of_its_text(product, create, docx):
     )
     path = create("# Head\n\nWords", template_path=template)
     found = [(item["style"], item["text"]) for item in product.paragraphs(path)]
-    assert found == [("1", "Head"), ("Text", "Words"), ("Normal", "Letterhead")]
+    assert found == [("1", "Head"), ("Text", "Words"), ("Normal", "For {{client}}")]
     with zipfile.ZipFile(path) as archive:
         everything = b"".join(map(archive.read, archive.namelist()))
     assert b"Sample" not in everything and b"documentProtection" not in everything
-    assert warning_codes(create.reply) == {"TEMPLATE_SECTIONS", "TEMPLATE_MACROS_LEFT_OUT"}
+    assert warning_codes(create.reply) == {"TEMPLATE_SECTIONS", "TEMPLATE_MACROS_LEFT_OUT", "UNFILLED"}
 
 
 def test_tracked_markdown_can_be_accepted_or_rejected(product, docx, tmp_path):

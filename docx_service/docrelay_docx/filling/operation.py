@@ -146,6 +146,7 @@ class _Filler:
             self._result.changes.add(index=paragraph.index, before=paragraph.text, after=spliced(paragraph.text, made))
         for place in self._placings:
             place()
+        self._result.changes.sort(key=lambda change: change.index)
         self._report_unfilled(slots)
 
     def _without_covered_placeholders(self) -> list[Slot]:

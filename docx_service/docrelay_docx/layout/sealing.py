@@ -57,7 +57,10 @@ def seal(content: bytes) -> Sealed:
             if not item.part or not _may_stay(package, item.part, item.kind):
                 cut[item.id] = item
                 detach(item.element)
-            elif (target := (item.part, item.kind)) not in seen:
+                continue
+            if DATA_PARTS.fullmatch(item.kind) and kind != "fontTable":
+                cut[item.id] = item  # it stays, but nothing may show it as a picture
+            if (target := (item.part, item.kind)) not in seen:
                 seen.add(target)
                 waiting.append(target)
         if DRAWN_PARTS.fullmatch(kind):
@@ -100,21 +103,26 @@ def _unlink(root: Element, cut: dict[str, Relationship]) -> list[str]:
 
 
 def _freeze_fields(root: Element) -> None:
-    """Blanks the code of each field that is not computed from the document alone."""
-    open_fields: list[list[Element]] = [[]]
-    codes = list(open_fields)
-    for element in root.iter(W.fldChar, W.instrText, W.delInstrText, W.fldSimple):
+    """Blanks the code of each field that is not computed from the document alone. Plain text can be code too."""
+    stray: list[Element] = []
+    codes = [stray]
+    open_fields: list[list[Element] | None] = []  # None once past the code
+    for element in root.iter(W.fldChar, W.instrText, W.delInstrText, W.t, W.delText, W.fldSimple):
+        code = open_fields[-1] if open_fields else None
         if element.tag == W.fldSimple:
             if not COMPUTED_FIELD.match(element.get(W.instr, "")):
                 element.set(W.instr, "")
         elif element.tag != W.fldChar:
-            open_fields[-1].append(element)
+            if code is not None or element.tag in (W.instrText, W.delInstrText):
+                (stray if code is None else code).append(element)
         elif element.get(W.fldCharType) == "begin":
-            open_fields.append([])
-            codes.append(open_fields[-1])
-        elif element.get(W.fldCharType) == "end" and len(open_fields) > 1:
+            codes.append([])
+            open_fields.append(codes[-1])
+        elif open_fields and element.get(W.fldCharType) == "separate":
+            open_fields[-1] = None
+        elif open_fields and element.get(W.fldCharType) == "end":
             open_fields.pop()
     for pieces in codes:
-        if not COMPUTED_FIELD.match("".join(piece.text or "" for piece in pieces)):
+        if pieces is stray or not COMPUTED_FIELD.match("".join(piece.text or "" for piece in pieces)):
             for piece in pieces:
                 piece.text = ""

@@ -117,8 +117,8 @@ class _Writer:
         if caption:
             set_property(paragraph, W.keepNext)
             set_property(paragraph, W.spacing, after=80)
-            script = Script.of(caption)
-            paragraphs.append(script.paragraph(self._styled("caption"), script.runs(caption, new(W.rPr))))
+            script, typeface = Script.of(caption), map(duplicate, at.destination.font.iterchildren(W.rFonts))
+            paragraphs.append(script.paragraph(self._styled("caption"), script.runs(caption, new(W.rPr, *typeface))))
         for item in paragraphs:
             set_property(item, W.ind, left=at.indent, firstLineChars=0, firstLine=0)
             set_property(item, W.jc, val="left" if at.list_depth else "center")
