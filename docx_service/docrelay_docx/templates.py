@@ -19,7 +19,7 @@ UNNAMED_PARTS = (
     *("styles", "stylesWithEffects", "numbering", "settings", "webSettings", "fontTable", "theme"),
     *("footnotes", "endnotes", "customXml", "glossaryDocument"),
 )
-OWN_SETTINGS = (W.documentProtection, W.writeProtection, W.mailMerge, W.trackRevisions)
+OWN_SETTINGS = (W.documentProtection, W.writeProtection, W.mailMerge, W.trackRevisions, "{*}docId")
 # Properties that describe the template itself, and would be untrue of the new file.
 OWN_PROPERTIES = {
     *("title", "subject", "description", "creator", "lastModifiedBy", "revision", "created", "modified", "lastPrinted"),

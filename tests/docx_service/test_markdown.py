@@ -3,8 +3,13 @@ import io
 import zipfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image
 
+from docrelay.errors import DocrelayError
+from docrelay.v1.docx_create_pb2 import CreateDocxRequest
+from docrelay_docx import creating
 from tests.support import word
 from tests.support.product import start, warning_codes
 from tests.support.programs import schema_errors
@@ -311,3 +316,50 @@ def test_columns_leave_room_for_their_longest_word_at_the_documents_size(product
     path = docx(p(run("Large print", '<w:sz w:val="40"/>')))
     product.edit(path, insert(1, f"| Revenue | {'word ' * 60} |\n|---|---|"))
     assert int(word.find(path, "//w:gridCol/@w:w")[0]) > len("Revenue") * 0.6 * 20 * 20
+
+
+LINE_STARTS = ["", "\n", "  ", "    ", "- ", "1. ", "3) ", "> ", "## ", "- [x] ", "> [!TIP]\n> ", "---\n", "```\n", "|"]
+LINE_STARTS += ["|a|b|\n|-|-|\n|", "[^n]: ", "<!-- pagebreak -->\n\n", "<div>"]
+WORDS = [
+    "@",
+    "**@**",
+    "*@",
+    "`@`",
+    "[@](#a)",
+    "[@](a.b)",
+    "@[^n]",
+    "<b>@",
+    "@</b>",
+    "@<br>",
+    "@|",
+    "中“@”",
+    "א@",
+    "![](p)@",
+]
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(
+        st.tuples(st.lists(st.sampled_from(LINE_STARTS), max_size=3), st.lists(st.sampled_from(WORDS), max_size=3))
+    )
+)
+def test_no_word_is_lost_without_a_warning_or_an_error(lines):
+    pieces = "\n".join("".join(starts) + " ".join(words) for starts, words in lines).split("@")
+    markdown = pieces[0] + "".join(f"w{number}x{piece}" for number, piece in enumerate(pieces[1:]))
+    try:
+        response = creating.create(CreateDocxRequest(markdown=markdown, pictures={"p": png()}))
+    except DocrelayError as error:
+        assert "Markdown line" in error.message
+        return
+    with zipfile.ZipFile(io.BytesIO(response.file.segments[0].content)) as archive:
+        written = b"".join(archive.read(name) for name in archive.namelist() if name.endswith(".xml"))
+    lost = [number for number in range(len(pieces) - 1) if f"w{number}x".encode() not in written]
+    assert not lost or any(warning.code.endswith(("_UNUSED", "_LEFT_OUT")) for warning in response.warnings)
+
+
+def test_a_line_that_markdown_takes_for_a_link_definition_is_named(product, create):
+    path = create("See [it][used].\n\n[used]: https://example.org\n[Name]: Ann")
+    assert body(product, path) == ["See it."]
+    (warning,) = create.reply["warnings"]
+    assert (warning["code"], "lines 4." in warning["message"]) == ("DEFINITION_UNUSED", True)

@@ -21,6 +21,7 @@ from docrelay_docx.wordml.scripts import Script
 STEP_TWIPS = new_lists.INDENT_TWIPS
 SINGLE_SPACING = {"line": "240", "lineRule": "auto"}
 MOST_UNSPLIT_CODE_LINES = 15
+MOST_LINES_NAMED = 50
 TITLE_BLOCK = {"title": "Title", "subtitle": "Subtitle", "author": None, "date": None}
 
 
@@ -30,6 +31,9 @@ def convert(batch: Batch, markdown: Markdown, destination: Destination) -> list[
     for label, note in markdown.notes.items():
         if label not in conversion.cited:
             conversion.warn(note, "FOOTNOTE_UNUSED", f"the text never refers to [^{label}], so that note is left out.")
+    if lines := ", ".join(map(str, markdown.unused_definitions[:MOST_LINES_NAMED])):
+        message = f"Left out as unused link definitions: lines {lines}. To keep `[name]: text`, start it with \\[."
+        batch.warn("DEFINITION_UNUSED", message)
     if others := [name for name in markdown.front_matter if name not in TITLE_BLOCK]:
         batch.warn("FRONT_MATTER_LEFT_OUT", f"Left out of the front matter: {', '.join(others)}.")
     writer = _Writer(conversion, destination)

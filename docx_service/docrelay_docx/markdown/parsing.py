@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
@@ -20,8 +21,8 @@ from docrelay_docx.wordml.scripts import EAST_ASIAN
 Node = SyntaxTreeNode
 # A list level takes two. The parser skips whatever lies deeper.
 MOST_NESTING = 40
-FRONT_MATTER = re.compile(r"---[ \t]*\n([a-z][\w-]*:.*\n(?:(?:[\w-]+:|[ \t#-]).*\n|\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
-FRONT_MATTER_ENTRY = re.compile(r"^([\w-]+):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
+FRONT_MATTER = re.compile(r"---[ \t]*\n([a-z][\w-]*:.*\n(?:(?:[\w-]+:|[ \t-]).*\n|\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
+FRONT_MATTER_ENTRY = re.compile(r"^([\w-]+):(.*?)(?=^[\w-]+:|\Z)", re.MULTILINE | re.DOTALL)
 CONTAINER_MARKS = re.compile(r"^[\s>]*")
 
 
@@ -30,6 +31,7 @@ class Markdown:
     blocks: list[Node]
     notes: dict[str, Node] = field(default_factory=dict)
     front_matter: dict[str, str] = field(default_factory=dict)
+    unused_definitions: list[int] = field(default_factory=list)  # lines such as `[Name]: Ann` that define a link
 
     def nodes(self) -> Iterator[Node]:
         """All of them, outside the notes."""
@@ -66,11 +68,15 @@ def parse(text: str) -> Markdown:
     if found := FRONT_MATTER.match(text):
         front_matter = {name: _plain_value(value) for name, value in FRONT_MATTER_ENTRY.findall(found[1])}
         text = "\n" * found[0].count("\n") + text[found.end() :]
-    tokens = _parser().parse(text)
+    found_on_the_way: dict[str, Any] = {}
+    tokens = _parser().parse(text, found_on_the_way)
     _refuse_deep_nesting(tokens)
     root, lines = Node(tokens), text.split("\n")
     markdown = Markdown(root.children, front_matter=front_matter)
+    definitions = found_on_the_way.get("references", {})
     for node in root.walk(include_self=False):
+        if node.type in ("link", "image"):
+            definitions.pop(node.meta.get("label"), None)
         if node.type == "table":
             _refuse_extra_cells(node, lines)
         elif node.type in ("text", "link", "image"):
@@ -79,12 +85,14 @@ def parse(text: str) -> Markdown:
                 raise refusal(node, f"XML forbids the character U+{ord(spelled[0]):04X}. Remove it.")
         elif node.type == "footnote_reference" and markdown.notes.setdefault(node.meta["label"], node) is not node:
             raise refusal(node, f"the footnote [^{node.meta['label']}] is defined twice. Rename one.")
+    unused = (*definitions.values(), *found_on_the_way.get("duplicate_refs", ()))
+    markdown.unused_definitions = sorted(definition["map"][0] + 1 for definition in unused)
     return markdown
 
 
 @cache
 def _parser() -> MarkdownIt:
-    options = {"maxNesting": MOST_NESTING, "tasklists": True, "alerts": True}
+    options = {"maxNesting": MOST_NESTING, "tasklists": True, "alerts": True, "store_labels": True}
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     parser.disable("html_block")  # so that the Markdown inside one is still read
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True).use(gfm_autolink_plugin)
@@ -108,7 +116,8 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
 def _plain_value(value: str) -> str:
     """A YAML scalar, folded or not, or a list of them, as one line."""
     first, *rest = (line.strip() for line in value.split("\n"))
-    if rest and rest[0].startswith("- "):
+    rest = list(filter(None, rest))
+    if not first and rest and rest[0].startswith("- "):
         return ", ".join(_plain_value(line.removeprefix("- ")) for line in rest)
     text = " ".join([first.lstrip(">|-") if rest else first, *rest]).strip()
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
