@@ -60,7 +60,7 @@ def _items(lines: list[str], item: Field) -> list[str]:
 def is_of_type(field: Field, value: Any) -> bool:
     if field.type == "array":
         return all(is_of_type(field.item, item) for item in value)
-    return not isinstance(value, str) or field.type not in ("number", "integer", "boolean")
+    return not isinstance(value, str) or field.type not in ("number", "integer", "boolean", "object")
 
 
 def objection(field: Field, value: Any) -> str | None:

@@ -31,7 +31,8 @@ class Finder:
 
     def find(self, field: Field) -> Candidate | Missing:
         role = role_of(field, self._kind)
-        if role is None or (self._section_of(field) and role not in ("seller", "buyer", *MONEY_ROLES)):
+        is_the_documents = role in ("seller", "buyer", *MONEY_ROLES) or field.is_named_with_its_parent
+        if role is None or (not is_the_documents and self._section_of(field)):
             return self._by_label(field)
         given = list(self._labelled.candidates(field, only_given=True))
         found = self._checked(field, choose(given, "")) if field.keywords.get("x-labels") else Missing("")

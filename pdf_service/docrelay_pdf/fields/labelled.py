@@ -64,7 +64,8 @@ class Labelled:
             for label in self.occurrences(text)
         ]
         if not only_given:
-            labels += [(label, SYNONYM) for label in self._printed.labelled(*field.concepts & HAS_SYNONYMS)]
+            synonyms = self._printed.labelled(*field.concepts & HAS_SYNONYMS)
+            labels += [(label, SYNONYM) for label in synonyms if label.means("person") == ("person" in field.concepts)]
         for label, score in labels:
             found = beside(self._printed, label, lambda span, at=label: self._read(field, at, span, as_text), score)  # type: ignore[misc]
             if found:

@@ -98,6 +98,16 @@ def money_lines(printed: Printed) -> list[MoneyLine]:
     return lines
 
 
+def tax_rates(printed: Printed) -> Iterator[Candidate]:
+    for label in printed.labelled("tax", "tax_rate"):
+        for phrase in [label.phrase, *right_of(label.phrase)[:1], *filter(None, [cell_under(label.span)])]:
+            is_own = phrase is label.phrase or not printed.labels[phrase]
+            for amount in (amount for amount in printed.amounts(phrase) if amount.is_percent and is_own):
+                span = phrase.span(amount.start, phrase.text.index("%", amount.end) + 1)
+                rule = "right_of_label" if phrase.row == label.phrase.row else "under_label"
+                yield Candidate(amount.value, [span], rule, 2.5, label.span)
+
+
 def _line(printed: Printed, caption: Span, phrase: Phrase, amount: Amount, rule: str) -> Iterator[MoneyLine]:
     labels = printed.labels_in(caption)
     if not (kind := kind_of_caption(printed, caption)):

@@ -112,7 +112,7 @@ def name_in(printed: Printed, span: Span, *, is_expected: bool = False) -> Span 
         return name if len(words) > 1 or re.search(f"[{HAN}]", text) or printed.plain_words(name) else None
     is_heading = labels and not printed.plain_words(name) and not (len(labels) == 2 and labels[0].means("dated"))
     is_title = any(label.means("invoice_title", "order_title") for label in labels)
-    is_sentence = sum(word.islower() for word in words) > MOST_SMALL_WORDS
+    is_sentence = sum(word.islower() for word in words) > min(MOST_SMALL_WORDS, 2 + sum(not w.islower() for w in words))
     is_thanks = first and first.means("furniture") and " " in first.span.text
     is_town = name.after.startswith((",", " -")) and AFTER_A_TOWN.fullmatch(span.phrase.text, name.end, span.end)
     if is_expected:

@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import Any
 
 from docrelay_pdf.fields import applicant, contacts, currency, skills
+from docrelay_pdf.fields.amounts import find_amounts
 from docrelay_pdf.fields.candidates import LEAST_SCORE, Candidate, Missing, choose
 from docrelay_pdf.fields.columns import Wish
 from docrelay_pdf.fields.date_fields import Dates
 from docrelay_pdf.fields.identifiers import own_numbers, titles
-from docrelay_pdf.fields.money_lines import kind_of
+from docrelay_pdf.fields.money_lines import kind_of, tax_rates
 from docrelay_pdf.fields.parties import Parties
 from docrelay_pdf.fields.printed import Printed
 from docrelay_pdf.fields.rows import read_table
@@ -29,7 +30,7 @@ ROLE_OF_CONCEPT = {
     "date": "issue_date",
     "due_date": "due_date",
     "gross": "total",
-    **{role: role for role in (*MONEY_ROLES, "currency", "email", "phone", "skills")},
+    **{role: role for role in (*MONEY_ROLES, "tax_rate", "currency", "email", "phone", "skills")},
 }
 NOT_FOUND = {
     "invoice_number": "No number follows an invoice number's label, or the title.",
@@ -37,6 +38,7 @@ NOT_FOUND = {
     "issue_date": "No date is labelled as the document's, or stands in its heading.",
     "due_date": "No date is printed as the day to pay by. None is worked out from the terms of payment.",
     "total": "No amount is captioned as the total, or shown to be it by arithmetic.",
+    "tax_rate": "No percentage stands beside a word for tax.",
     "currency": "No currency is named. A bare $ or ¥ may be one of several.",
     "person": "No line on the first page stands out as a person's name.",
     "email": "No email address is printed.",
@@ -105,6 +107,36 @@ class Roles:
         return parties.choose()
 
     @cached_property
+    def _is_about_trade(self) -> bool:
+        """Whether this may be an invoice or an order at all. A report, too, has a name at the top and a "Total"."""
+        printed = self._printed
+        headings = [*titles(printed, "invoice_title"), *titles(printed, "order_title")]
+        captions = printed.labelled("invoice_number", "credit_number", "order_number", "bill_to", "due_date")
+        return (
+            bool(self.embedded)
+            or any(
+                label.leads and not label.span.text.islower() and printed.depth(label.phrase) < 1
+                for label in [*headings, *captions]
+            )
+            or any(_is_surely_a_price(found) for found in self._totals.total())
+        )
+
+    def _is_plausible(self, role: str, found: Candidate) -> bool:
+        """In a document of another kind, only a value with a caption of its own counts."""
+        label = found.label
+        if role in ("email", "phone", "skills") or (label and ":" in label.after[:3] and not label.start):
+            return True
+        if role == "person":
+            return bool(
+                self.value("email")
+                or self.value("phone")
+                or self.value("skills")
+                or titles(self._printed, "resume_title")
+            )
+        is_captioned = label and found.rule == "right_of_label" and found.score > 2
+        return bool(is_captioned and (role not in MONEY_ROLES or _is_money(found))) or self._is_about_trade
+
+    @cached_property
     def _totals(self) -> Totals:
         wishes = [Wish(name, [name], name != "description") for name in ("description", "quantity", "amount")]
         cells = [row["amount"][-1] for row in read_table(self._printed, wishes).rows if "amount" in row]
@@ -134,6 +166,8 @@ class Roles:
                 return self._totals.tax(self.value("total"), self.value("net"))
             case "amount_due":
                 return self._totals.due(self.value("total"))
+            case "tax_rate":
+                return tax_rates(printed)
             case "currency":
                 total = self.find("total")
                 return currency.currencies(printed, total if isinstance(total, Candidate) else None)
@@ -153,7 +187,7 @@ class Roles:
 
     def _backed(self, role: str, candidates: Iterable[Candidate]) -> list[Candidate]:
         """Embedded XML settles a close call, and lifts a hint. It does not outweigh a clear label."""
-        found = list(candidates)
+        found = [candidate for candidate in candidates if self._is_plausible(role, candidate)]
         for candidate in found if role in self.embedded else []:
             if agrees(candidate.value, self.embedded[role]):
                 candidate.score = max(candidate.score, LEAST_SCORE)
@@ -171,6 +205,15 @@ class Roles:
         if role not in self._found:
             self._found[role] = choose(self._backed(role, self._candidates(role)), otherwise)
         return self._found[role]
+
+
+def _is_money(found: Candidate) -> bool:
+    return any(amount.looks_like_money for amount in find_amounts(found.raw, None))
+
+
+def _is_surely_a_price(total: Candidate) -> bool:
+    adds_up = bool(total.confirmed_by) or total.rule == "net_plus_tax"
+    return any(amount.sign or (adds_up and amount.looks_like_money) for amount in find_amounts(total.raw, None))
 
 
 def agrees(printed: Any, embedded: Any) -> bool:

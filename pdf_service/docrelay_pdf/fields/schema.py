@@ -45,10 +45,10 @@ class Schema:
         draft: Any = Draft202012Validator
         if isinstance(root.get("$schema"), str):
             draft = validators.validator_for(root, default=draft)
-        checker = draft(draft.META_SCHEMA, format_checker=FormatChecker(["regex"]))
-        if error := best_match(checker.iter_errors(root)):
-            refuse(f"{error.message[:300]}.", path_of(error.absolute_path) or "the top")
-        resource = specification_with(root.get("$schema", ""), default=DRAFT202012).create_resource(root)
+        self._checker = draft(draft.META_SCHEMA, format_checker=FormatChecker(["regex"]))
+        self._check(root, "")
+        self._specification = specification_with(root.get("$schema", ""), default=DRAFT202012)
+        resource = self._specification.create_resource(root)
         self._targets: dict[int, Any] = {}
         self.unknown_formats: set[str] = set()
         self._survey(resource, Registry().resolver_with_root(resource))
@@ -59,17 +59,25 @@ class Schema:
         if not self.flattened(root).get("properties"):
             refuse('it names no field. Add one, as in {"properties": {"total": {"type": "number"}}}.', "properties")
 
+    def _check(self, node: Any, where: str) -> None:
+        if error := best_match(self._checker.iter_errors(node)):
+            refuse(f"{error.message[:300]}.", f"{where} {path_of(error.absolute_path)}".strip() or "the top")
+
     def _survey(self, resource: Resource[Any], resolver: Any) -> None:
+        """Follows each reference once, and checks our own keywords."""
         node = resource.contents
         if not isinstance(node, dict):
             return
-        if "$ref" in node:
+        if "$ref" in node and id(node) not in self._targets:
             try:
-                self._targets[id(node)] = resolver.lookup(node["$ref"]).contents
+                target = resolver.lookup(node["$ref"])
             except (Unresolvable, ValueError, TypeError, AttributeError):
                 refuse("it points to nothing in this schema, and none is fetched. Copy it into $defs.", _ref(node))
-            if not isinstance(self._targets[id(node)], dict | bool):
-                refuse("it points to something that is not a schema.", _ref(node))
+            is_new = not any(target.contents is known for known in self._targets.values())
+            self._targets[id(node)] = target.contents
+            if is_new:  # it may lie under a key that the draft does not know, such as "components"
+                self._check(target.contents, _ref(node))
+                self._survey(self._specification.create_resource(target.contents), target.resolver)
         labels = node.get("x-labels", [])
         if not isinstance(labels, list) or not all(isinstance(label, str) and label.strip() for label in labels):
             refuse(f'give a list of labels, as in ["Policy no"], not {json.dumps(labels)[:80]}.', "x-labels")

@@ -81,12 +81,19 @@ class Field:
             names = [self.party[1]]
         return next(filter(None, map(vocabulary().concepts, names)), set())
 
+    @property
+    def is_named_with_its_parent(self) -> bool:
+        """As invoice.number is. Its parent is then no section of the page."""
+        return bool(self.parent and self.parent.name and vocabulary().concepts(f"{self.parent.name} {self.name}"))
+
     @cached_property
     def party(self) -> tuple[str, str] | None:
         """The party that it is about, and the rest of its name: vendor.email and vendor_email are the seller's."""
         for owner, rest in [(self.parent.name if self.parent else "", self.name), *self._splits()]:
             if roles := [PARTIES[concept] for concept in sorted(vocabulary().concepts(owner)) if concept in PARTIES]:
-                return roles[0], rest
+                last = _spaced(self.name).split()[-1:]
+                is_address = not rest and last and "address" in vocabulary().concepts(last[0])  # billing_address
+                return roles[0], last[0] if is_address else rest
         return None
 
     def _splits(self) -> list[tuple[str, str]]:

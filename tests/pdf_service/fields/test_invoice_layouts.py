@@ -583,3 +583,19 @@ LAYOUTS = {
 def test_an_invoice_is_read_from_its_layout(name):
     sketch, expected = LAYOUTS[name]
     assert headline(sketch) == expected
+
+
+def test_a_report_is_not_read_as_an_invoice():
+    report = """
+        ^Regional Survey
+        12 Census Street
+        Leeds LS1 4AB
+
+        No. 152
+
+        Region            Replies
+        North             120
+        South             80
+        Total             200
+    """
+    assert headline(report) == (None,) * 6

@@ -169,3 +169,24 @@ def test_a_nested_object_does_not_borrow_from_the_next_ones_section():
 def test_references_are_followed_and_a_schema_may_hold_itself():
     reply = fields_of(POLICY, {"holder": TEXT, "status": {"$ref": "#/properties/holder"}, "parent": {"$ref": "#"}})
     assert (reply["data"]["holder"], reply["data"]["status"]) == ("Robin Sample", "active")
+
+
+def test_the_names_that_other_tools_use_are_understood():
+    sketch = """
+        ^Invoice
+
+        Bill to                     Invoice no: 17
+        Birch plc                   Terms: Net 30
+        2 Low Road                  Name: Robin Sample
+        York YO1 7HH
+
+        VAT (20%)     4.00
+        Please pay within 30 days.
+    """
+    names = {"billing_address": TEXT, "payment_terms": TEXT, "tax_rate": NUMBER, "company_name": TEXT}
+    assert fields_of(sketch, names | {"invoice": {"properties": {"number": TEXT}}})["data"] == {
+        "billing_address": "2 Low Road, York YO1 7HH",
+        "payment_terms": "Net 30",
+        "tax_rate": 20,
+        "invoice": {"number": "17"},
+    }

@@ -100,6 +100,7 @@ def test_a_schema_file_loads_as_people_save_it(product, tmp_path, encoding):
         (b'{"properties": {"a": {}, "a": {}}}', "twice"),
         (b'{"properties": {"a": {"$ref": "#/$defs/b"}}}', "#/$defs/b"),
         (b'{"properties": {"a": {"$ref": "#/properties/a"}}}', "circle"),
+        (b'{"properties": {"a": {"$ref": "#/parts/b"}}, "parts": {"b": {"type": 7}}}', '"#/parts/b" type'),
         (b'{"properties": {"a": {"maximum": NaN}}}', "NaN"),
         (b'{"properties": {"gr\xf6\xdfe": {}}}', "UTF-8"),
     ],
