@@ -8,6 +8,7 @@ from typing import Any
 
 from docrelay.v1 import fields_pb2 as pb
 from docrelay.v1.document_pb2 import Warning
+from docrelay_pdf.characters import UNDECODED
 from docrelay_pdf.fields import contacts, schema
 from docrelay_pdf.fields.candidates import Candidate, Missing
 from docrelay_pdf.fields.coercion import coerced, is_of_type
@@ -89,6 +90,8 @@ class _Filler:
     def _coerced(self, field: Field, path: str, found: Candidate) -> Any:
         value = coerced(field, found, self._printed.decimal_mark)
         doubts = dict(found.doubts)
+        if any(UNDECODED in span.phrase.text[max(0, span.start - 1) : span.end + 1] for span in found.spans):
+            doubts["CHARACTERS_UNDECODED"] = f"in or beside {found.cited()} is a character that its font does not name."
         if not is_of_type(field, value):
             doubts["NOT_COERCED"] = f"{found.cited()} does not fit the type {field.type}, so it stays text."
         for code, message in doubts.items():

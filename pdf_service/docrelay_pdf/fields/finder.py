@@ -140,7 +140,7 @@ class Finder:
     def _is_in_the_next_section(self, own: list[Phrase], value: Span) -> bool:
         others = self._all_heads - set(own)
         return any(
-            o.page is own[0].page and own[0].top < o.top <= value.top and x_overlap(o, value) > 0 for o in others
+            o.page is own[0].page and own[0].top < o.top <= value.top and x_overlap(o, value.phrase) > 0 for o in others
         )
 
     @cached_property

@@ -26,7 +26,7 @@ STYLES = {"^": ("Helvetica-Bold", 16), "*": ("Helvetica-Bold", 9), "~": ("Helvet
 def any_script():
     """A font that claims every letter, so that no font need be installed. Those that it lacks look like an x."""
     font = TTFont("AnyScript", "Vera.ttf")
-    for code in [*range(0x100, 0x2200), *range(0x3000, 0xA000), *range(0xFF00, 0xFFF0)]:
+    for code in [*range(0x100, 0x2200), *range(0x3000, 0xA000), 0xE0A1, *range(0xFF00, 0xFFF0)]:
         font.face.charToGlyph.setdefault(code, font.face.charToGlyph[ord("x")])
         font.face.charWidths.setdefault(code, font.face.charWidths[ord("x")])
     pdfmetrics.registerFont(font)

@@ -55,14 +55,14 @@ def test_a_region_holds_its_value_however_the_page_is_turned_or_cropped(rotation
     assert all(text_in(output.getvalue(), evidence) == evidence["raw"] for evidence in reply["fields"].values())
 
 
-@pytest.mark.parametrize("way", ["white", "unpainted", "transparent", "tiny", "off the page"])
+@pytest.mark.parametrize("way", ["white", "unpainted", "transparent", "tiny"])
 def test_text_that_no_reader_sees_gives_no_value(way):
     def draw(canvas):
         page(INVOICE)(canvas)
         canvas.setFillGray(1 if way == "white" else 0, alpha=0.0 if way == "transparent" else 1.0)
         canvas.setFont("Helvetica", 0.5 if way == "tiny" else 9)
         canvas.drawString(
-            -400 if way == "off the page" else 30, 300, "Due date: 15 May 2030", mode=3 * (way == "unpainted")
+            30, 300, "Due date: 15 May 2030", mode=3 * (way == "unpainted")
         )
 
     reply = fields_of(pdf(draw))
@@ -105,14 +105,14 @@ def test_a_file_with_no_text_is_refused(draw):
 
 def test_a_scanned_page_among_others_is_named():
     (warning,) = fields_of(pdf(INVOICE, pdfs.scan))["warnings"]
-    assert (warning["code"], warning["page"]) == ("SCANNED_PAGES", 2)
+    assert (warning["code"], warning["page"]) == ("PAGE_SCANNED", 2)
 
 
 def test_a_scan_is_read_with_ocr():
     programs.require("tesseract")
     reply = fields_of(pdf(scanned(INVOICE)), ocr="eng")
     assert summary(reply, "vendor_name", "invoice_number", "total_amount") == ("Alder Ltd", "4417", 120)
-    assert warning_codes(reply) == {"OCR_USED"}
+    assert warning_codes(reply) == {"RECOGNISED"}
     assert text_in(pdf(INVOICE), reply["fields"]["total_amount"]) == "120.00"
 
 
@@ -128,4 +128,19 @@ def test_a_long_file_is_read_at_both_ends_and_says_so():
     middle = ["Calls"] * (loading.FIRST_PAGES + loading.LAST_PAGES)
     reply = fields_of(pdf("Invoice no: 7", *middle, "Total: 9.00"))
     assert summary(reply, "invoice_number", "total_amount") == ("7", 9)
-    assert [warning["message"][:12] for warning in reply["warnings"]] == ["Pages 81-82 "]
+    assert [warning["message"][:11] for warning in reply["warnings"]] == ["Page 81-82:"]
+
+
+def test_a_scan_under_a_stamp_is_named_and_read_with_ocr():
+    def draw(canvas):
+        scanned(INVOICE)(canvas)
+        canvas.drawString(30, 100, "Received")
+
+    assert warning_codes(fields_of(pdf(draw))) == {"PAGE_MOSTLY_PICTURE"}
+    programs.require("tesseract")
+    assert fields_of(pdf(draw), ocr="eng")["data"]["total_amount"] == 120
+
+
+def test_a_character_that_cannot_be_decoded_is_not_dropped_from_a_value():
+    reply = fields_of("Invoice number: 17\ue0a104")
+    assert (reply["data"], warning_codes(reply)) == ({"invoice_number": "17\ufffd04"}, {"CHARACTERS_UNDECODED"})

@@ -98,7 +98,7 @@ def test_a_scan_needs_ocr(product, tmp_path):
     path = pdfs.write(tmp_path / "scan.pdf", pdfs.scan)
     product.refusal("SCANNED_PDF", "extract_fields", pdf_path=path, schema="invoice")
     programs.require("tesseract")
-    assert warning_codes(product.call("extract_fields", pdf_path=path, schema="invoice", ocr=True)) == {"OCR_USED"}
+    assert warning_codes(product.call("extract_fields", pdf_path=path, schema="invoice", ocr=True)) == {"RECOGNISED"}
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Amounts and dates as they are printed."""
 
+from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -68,7 +69,7 @@ def test_any_sum_is_read_back_as_its_locale_prints_it(cents, locale, currency):
 
 
 @given(
-    st.dates().filter(lambda day: 1900 < day.year < 2100), st.sampled_from(LOCALES), st.sampled_from(["long", "medium"])
+    st.dates(date(1901, 1, 1), date(2099, 12, 31)), st.sampled_from(LOCALES), st.sampled_from(["long", "medium"])
 )
 def test_any_date_is_read_back_as_its_locale_prints_it(day, locale, length):
     (found,) = find_dates(plain_spaces(format_date(day, length, locale)))
