@@ -143,6 +143,12 @@ def test_lists_keep_their_numbers_and_restarts(product, docx, round_trip):
     assert labels(product, round_trip(path)) == labels(product, path) == ["I.1", "–", "II.", "V.", "V.1", "VI."]
 
 
+def test_a_hidden_blank_item_takes_no_number(product, docx, round_trip):
+    blank = p(properties=looks.in_list(1) + "<w:rPr><w:vanish/></w:rPr>")
+    path = docx(blank, item("a", 1), numbering=definition(1, ("decimal", "%1.")) + instance(1, 1))
+    assert labels(product, round_trip(path)) == ["1."]
+
+
 def test_items_without_an_id_count_with_their_neighbours(product, write):
     step = paragraph("x", list={"format": "decimal"})
     path, _ = write(step, step, paragraph("pause"), step, paragraph("y", list={"level": 2}))

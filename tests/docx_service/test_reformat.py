@@ -54,6 +54,7 @@ def test_the_sample_draft_takes_the_templates_look_and_stays_valid(product, rest
     assert looks.pictures(after.sections[0].header.part) == looks.pictures(model.sections[0].header.part) != []
     assert looks.pictures(after.part) == looks.pictures(before.part) != []
     assert [label for label in labels(product, output) if label] == ["1", "2", "3", "3.1", "1.", "2.", "3.2", "•", "•"]
+    assert warning_codes(reply) == {"RESIZED_TO_FIT", "HEADERS_REPLACED", "DIRECT_FORMATTING_REMOVED"}
     assert "draft 3, do not send" in message(reply, "HEADERS_REPLACED")
     with zipfile.ZipFile(output) as archive:
         assert not any(b"do not send" in archive.read(name) for name in archive.namelist())

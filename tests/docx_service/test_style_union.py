@@ -106,6 +106,21 @@ def test_the_four_steps_bring_the_templates_fonts_logo_and_page_numbers(product,
     assert not schema_errors(output)
 
 
+def test_a_second_style_named_normal_does_not_pass_for_the_default(product, docx):
+    pasted = style("normal0", "normal", '<w:rPr><w:sz w:val="60"/></w:rPr>')
+    path = docx(p(), name="web.docx", styles=NORMAL + pasted)
+    assert [item["font_size_pt"] for item in profile_of(product, path)["paragraph_styles"]] == [None]
+    product.call(
+        "write_styles_to_docx", file_path=path, styles={"paragraph_styles": [{"name": "Normal", "bold": True}]}
+    )
+    assert find(path, "//w:style[w:rPr/w:b]/@w:styleId", STYLES) == ["Normal"]
+
+
+def test_a_font_for_chinese_reaches_chinese_text(merge, path):
+    merge({"name": "Normal", "font_name": "SimSun"})
+    assert find(path, "//w:rFonts/@w:eastAsia", STYLES) == ["SimSun"]
+
+
 def test_a_damaged_chain_is_read_so_that_it_can_be_written(product, docx, path):
     based = '<w:basedOn w:val="{}"/>'.format
     source = docx(

@@ -27,7 +27,11 @@ class Catalogue:
         """By name; unless `exactly`, also by another spelling of it, and by id."""
         styles = self._document.styles
         for style_id, style in list(styles.by_id.items())[self._indexed :] if self._indexed < len(styles.by_id) else ():
-            self._exact[style_type(style), shown_name(style).casefold()] = style_id
+            # Text pasted from the web brings a second "normal", which must not pass for the default style.
+            if (
+                key := (style_type(style), shown_name(style).casefold())
+            ) not in self._exact or style_id == styles.default_id:
+                self._exact[key] = style_id
             self._near.setdefault((style_type(style), _key(shown_name(style))), style_id)
         self._indexed = len(styles.by_id)
         if (found := self._exact.get((kind, name.casefold()))) or exactly:

@@ -34,7 +34,8 @@ def read(source: Source) -> Profile:
         elif style_type(style) == "paragraph" and (name := shown_name(style).strip()):
             if name.casefold() in by_name:
                 profile.overall.add((Loss.STYLES_MENDED, name))
-            by_name[name.casefold()] = style
+            if name.casefold() not in by_name or style.get(W.styleId) == styles.default_id:
+                by_name[name.casefold()] = style
     for style in by_name.values():
         losses: Losses = set()
         name, base = shown_name(style), _base(style, styles, by_name)

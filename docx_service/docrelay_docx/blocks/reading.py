@@ -118,6 +118,8 @@ class StoryReader:
             file.losses.add((Loss.FORMATTING_NOT_CARRIED, "the size of blank lines"))
         if switch(mark, W.vanish):
             file.losses.add((Loss.FORMATTING_NOT_CARRIED, "hidden paragraph marks"))
+            if not found.runs:  # Word shows neither its line nor its number
+                return None
         if (style := styles.by_id.get(style_id)) is not None:
             found.style.name, found.style.style_type = shown_name(style), "paragraph"
             level = styles.level_of(style_id)

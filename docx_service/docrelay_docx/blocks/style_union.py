@@ -70,7 +70,7 @@ class Union:
             given = dict.fromkeys(nulls) | properties.given(style)
             for holder in HOLDERS:
                 properties.write(new(holder), holder, STYLE, given)
-        return with_east_asian_font({name: item for name, item in given.items() if name in ("base_style", *KEYS)})
+        return {name: item for name, item in given.items() if name in ("base_style", *KEYS)}
 
     def merge(self) -> WriteStylesResponse:
         styles = self._document.styles
@@ -87,7 +87,7 @@ class Union:
         settled = {style_id for style_id in ids if style_id in before and self._is_settled(style_id, bases)}
         for style_id in ids:
             if style_id not in settled:
-                self._apply(styles.by_id[style_id], bases, self._resolved(style_id, bases))
+                self._apply(styles.by_id[style_id], bases, with_east_asian_font(self._resolved(style_id, bases)))
         response = WriteStylesResponse(styles_added=sum(style_id not in before for style_id in ids))
         changed = [
             i for i in ids if i in before and (etree.tostring(styles.by_id[i]) != before[i] or i in self._cleared)

@@ -9,6 +9,7 @@ from docrelay_docx.wordml.elements import W, child, number
 DEFAULT_HALF_POINTS = 20
 LARGER = 1.2  # than the body text
 LONGEST_HEADING_CHARS = 120
+SENTENCE_ENDS = (".", "。", ",", ";")
 
 
 def heading_lookalikes(document: Document, paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
@@ -26,8 +27,8 @@ def heading_lookalikes(document: Document, paragraphs: Iterable[Paragraph]) -> l
         smallest[paragraph] = min(number(child(run, W.rPr), W.sz) or by_style[style_id] for run in written)
         characters[smallest[paragraph]] += len(paragraph.text)
     body_size = max(characters, key=characters.__getitem__, default=default)
-    return [
-        item
-        for item, size in smallest.items()
-        if size >= body_size * LARGER and len(item.text) <= LONGEST_HEADING_CHARS
-    ]
+    return [item for item, size in smallest.items() if size >= body_size * LARGER and _reads_as_heading(item.text)]
+
+
+def _reads_as_heading(text: str) -> bool:
+    return len(text) <= LONGEST_HEADING_CHARS and not text.rstrip().endswith(SENTENCE_ENDS)
