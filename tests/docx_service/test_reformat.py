@@ -215,6 +215,12 @@ def test_the_drafts_headers_stay_if_the_template_has_none(product, docx, restyle
     assert "HEADERS_REPLACED" not in warning_codes(reply)
 
 
+def test_a_watermark_that_goes_with_the_header_is_named(docx, restyle):
+    watermark = '<w:r><w:pict><v:shape><v:textpath string="CONFIDENTIAL"/></v:shape></w:pict></w:r>'
+    _, reply = restyle(docx(p("Text"), header=p(watermark)))
+    assert "CONFIDENTIAL" in message(reply, "HEADERS_REPLACED")
+
+
 def test_what_would_cross_the_new_margin_shrinks(restyle, tmp_path):
     draft = python_docx.Document()
     draft.sections[0].left_margin = draft.sections[0].right_margin = Cm(0.5)

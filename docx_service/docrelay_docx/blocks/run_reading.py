@@ -83,6 +83,8 @@ class RunReader:
                 )
             elif tag == W.hyperlink:
                 target, anchor = self._file.link_target(self._part, element.get(R.id, "")), element.get(W.anchor)
+                if element.get(W.tooltip):
+                    self._file.losses.add((Loss.CONTENT_NOT_CARRIED, "links' screen tips"))
                 self._inline(element, f"{target}#{anchor}" if anchor else target)
             elif tag == W.fldSimple:
                 self._begin(_Field(element.get(W.instr, "")))

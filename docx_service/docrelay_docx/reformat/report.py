@@ -13,7 +13,7 @@ from docrelay_docx.reformat.matching import Matcher
 from docrelay_docx.wordml import sections
 from docrelay_docx.wordml.content import Content
 from docrelay_docx.wordml.document import BODY, Document
-from docrelay_docx.wordml.elements import W, switch
+from docrelay_docx.wordml.elements import Element, W, switch
 from docrelay_docx.wordml.numbering import Numbering
 
 MOST_EXAMPLES = 5
@@ -106,7 +106,7 @@ class Report:
 
     def headers_replaced(self, old: Iterable[XmlPart]) -> None:
         if roots := [part.root for part in old if sections.has_content(part.root)]:
-            texts = (" ".join(" ".join(Content(p).text for p in root.iter(W.p)).split()) for root in roots)
+            texts = map(_words, roots)
             quoted = [f'"{text[:EXCERPT_CHARS]}"' if text else "one without text" for text in dict.fromkeys(texts)]
             self._warn("HEADERS_REPLACED", f"The template's headers and footers replaced the draft's: {_some(quoted)}.")
 
@@ -130,6 +130,13 @@ class Report:
         if doubled:
             message = f"A typed number now follows the template's: {_some(doubled.values())}. Remove it with docx_edit."
             self._warn("NUMBER_DOUBLED", message, min(doubled))
+
+
+def _words(story: Element) -> str:
+    """A watermark's words come first: they may be what matters most."""
+    marks = (mark.get("string", "") for mark in story.iter("{*}textpath"))
+    pieces = dict.fromkeys([*marks, *(Content(paragraph).text for paragraph in story.iter(W.p))])
+    return " ".join(" ".join(pieces).split())
 
 
 def _some(examples: Iterable[str]) -> str:
