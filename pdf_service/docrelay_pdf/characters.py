@@ -73,6 +73,22 @@ def characters(text_page: pypdfium2.PdfTextPage, *, thorough: bool = False) -> C
     return Characters(_with_arabic_ligatures_in_order(text_page.raw, CONTROL_CODES.sub(UNDECODED, text)), assumed)
 
 
+def without_overprints(handle: Any, text: str) -> str:
+    """Fills in for each letter that is drawn again in the same place. It asks for every box, so it is slow."""
+    seen: dict[tuple[str, int], list[tuple[float, bytes]]] = {}
+    kept = list(text)
+    for index, char in enumerate(text):
+        if char.isspace():
+            continue
+        left, bottom, right, _ = char_box(handle, index)
+        # The letters of a ligature share a box, but they also share an object.
+        drawn_by, earlier = bytes(direct_calls.char_object(handle, index)), seen.setdefault((char, round(bottom)), [])
+        if any(abs(x - left) < 0.4 * (right - left) and other != drawn_by for x, other in earlier):
+            kept[index] = FILLER
+        earlier.append((left, drawn_by))
+    return "".join(kept)
+
+
 def char_box(handle: Any, index: int) -> tuple[float, float, float, float]:
     """Left, bottom, right and top in PDF coordinates: the glyph's advance by its font's height."""
     rect = pdfium.FS_RECTF()

@@ -15,6 +15,7 @@ OPENS_MARKUP = re.compile(r"#{1,6}(\s|$)|[>|]|```|~~~|[-=_*]{3,}\s*$")
 HTML_TAG = re.compile(r"<(?=[/!?]?[A-Za-z][\w-]*(\s[^<>]*)?/?>|!--)")
 PLAIN_BULLET = re.compile(r"[•●○◦▪▫■◆❖➢➤►▶▸‣⁃·∙]\s*")
 DEEPEST_LIST = 4
+FIXED_ADVANCE, WIDEST_CODE = 0.6, 120
 # When most of a page is in a fixed-pitch font, it is typewriting and not code.
 MOST_CODE_SHARE = 0.7
 
@@ -37,7 +38,7 @@ def as_markdown(part: Arrangement) -> list[str]:
         if name == "list":
             written.append(_list(paragraphs))
         elif name == "code" and sum(len(paragraph.lines) for paragraph in paragraphs) > 1:
-            written.append(_code(paragraphs, part))
+            written += [_code(column, part) for column in _column_by_column(paragraphs)]
         else:
             written += [_table(block) if isinstance(block, Table) else _paragraph(block) for block in blocks]
     return written
@@ -79,14 +80,27 @@ def _list(items: list[Paragraph]) -> str:
     return "\n".join(written)
 
 
+def _column_by_column(paragraphs: list[Paragraph]) -> list[list[Paragraph]]:
+    columns = [[paragraphs[0]]]
+    for paragraph in paragraphs[1:]:
+        if paragraph.top < columns[-1][-1].top - 3 * paragraph.style.size:
+            columns.append([])
+        columns[-1].append(paragraph)
+    return columns
+
+
 def _code(paragraphs: list[Paragraph], part: Arrangement) -> str:
+    """Each phrase starts in its own column, as it does on the page."""
     lines = [line for paragraph in paragraphs for line in paragraph.lines]
-    left = min(line.x0 for line in lines)
-    text = "\n".join(
-        " " * min(round((line.x0 - left) / (0.6 * line.size)), 40) + part.speller.line(line) for line in lines
-    )
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence}\n{text}\n{fence}"
+    left, written = min(line.x0 for line in lines), []
+    for row in rows(phrase for line in lines for phrase in phrases(line.words)):
+        text = ""
+        for phrase in row:
+            column = min(round((phrase.x0 - left) / (FIXED_ADVANCE * phrase.size)), WIDEST_CODE)
+            text = (text + " " * bool(text)).ljust(column) + part.speller.line(phrase)
+        written.append(text)
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", "".join(written))), default=0))
+    return "\n".join([fence, *written, fence])
 
 
 def _table(table: Table) -> str:

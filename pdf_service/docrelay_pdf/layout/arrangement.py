@@ -15,6 +15,7 @@ from docrelay_pdf.tables.finding import TableFinder
 
 # The shares of a page's height, at the top and at the bottom, where running headers and footers sit.
 HEADER_ZONE, FOOTER_ZONE = 0.1, 0.12
+MOST_BLOCKS_IN_PROSE = 300  # a page with more is a map or a drawing
 NOTE_MARK = re.compile(r"[¹²³⁰-⁹*∗†‡]|\d{1,3}\.? ?[A-Z]")
 
 
@@ -64,6 +65,8 @@ def _footnotes(blocks: list[Block], sheet: Sheet) -> set[Block]:
     size = max((block.style.size for block in prose), default=0)
     large = [block for block in blocks if isinstance(block, Table) or block.style.size > 0.93 * size]
     notes: set[Block] = set()
+    if len(blocks) > MOST_BLOCKS_IN_PROSE:
+        return notes
     for block in blocks:
         if isinstance(block, Table) or block.style.size > 0.93 * size or block.top < 0.4 * sheet.frame.height:
             continue

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 
 from docrelay_pdf import direct_calls
-from docrelay_pdf.characters import LINE_END_HYPHEN, char_box
+from docrelay_pdf.characters import FILLER, LINE_END_HYPHEN, char_box
 from docrelay_pdf.layout.model import Style
 from docrelay_pdf.layout.scripts import CJK, RIGHT_TO_LEFT
 
-TOKEN = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
+LETTER = rf"[^\s{LINE_END_HYPHEN}{FILLER}]"
+TOKEN = re.compile(rf"{LETTER}+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
 LEADER = "...."
 # Letters that may be printed twice, or a leader that touches a word.
 SUSPECT = re.compile(r"([^\W\d])\1+(\w)\2|[^.]\.{4}|\.{4}[^.]")

@@ -1,14 +1,34 @@
 """Gathers words into phrases, and phrases into rows."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 
-from docrelay_pdf.geometry import y_overlap
+from docrelay_pdf.geometry import Placed, y_overlap
 from docrelay_pdf.layout.model import Line, Word
 
 # In font sizes. Words drawn one after another may stand further apart than words that merely end up side by side.
 WIDEST_SPACE, WIDEST_CHANCE_SPACE = 0.9, 0.5
-BAND_POINTS = 6
+BAND_POINTS, NEAR_POINTS = 6, 24
+
+
+class ByHeight:
+    """Lines that can be looked up by how far down they are, so that a crowded page takes no quadratic time."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self._lines = sorted(lines, key=lambda line: line.top + line.bottom)
+        self._middles = [(line.top + line.bottom) / 2 for line in self._lines]
+
+    def between(self, top: float, bottom: float) -> list[Line]:
+        """Those whose middle is in that range, from the top down."""
+        return self._lines[bisect_left(self._middles, top) : bisect_right(self._middles, bottom)]
+
+    def near(self, height: float) -> list[Line]:
+        return self.between(height - NEAR_POINTS, height + NEAR_POINTS)
+
+    def across(self, box: Placed, top: float, bottom: float) -> list[Line]:
+        """As `between`, of those that are over or under the box."""
+        return [line for line in self.between(top, bottom) if line.x0 < box.x1 and box.x0 < line.x1]
 
 
 def level_with(one: Word | Line, other: Word | Line) -> bool:

@@ -55,11 +55,13 @@ class Line:
         self.size = style.size
         typical = words[0] if words[0].style == style else next(word for word in words if word.style == style)
         self.baseline = typical.baseline
-        self.x0, self.x1 = words[0].x0, max(map(_RIGHT, words))
+        self.x0 = words[0].x0
+        self.x1: float = max(map(_RIGHT, words))
         self.top, self.bottom = self.baseline - ASCENT * self.size, self.baseline + DESCENT * self.size
         if words[0].askew:
             _, self.top, _, self.bottom = union(words)
-        self.first, self.last = min(map(_ORDER, words)), max(map(_ORDER, words))
+        self.first: int = min(map(_ORDER, words))
+        self.last: int = max(map(_ORDER, words))
 
 
 class Rule(NamedTuple):

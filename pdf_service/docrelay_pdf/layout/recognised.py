@@ -69,7 +69,8 @@ def _scanned_rules(source: Source, number: int, turns: int) -> Drawings:
         scale = LONG_SIDE_PIXELS / max(page.get_size())
         picture = page.render(scale=scale, rotation=90 * turns, grayscale=True).to_pil().convert("L")
     ink = picture.point([0] * PALEST_INK + [255] * (256 - PALEST_INK))
-    return Drawings(*(joined_rules(list(_strokes(way, scale))) for way in (ink, ink.transpose(Transpose.TRANSPOSE))))
+    across, down = (joined_rules(list(_strokes(way, scale))) for way in (ink, ink.transpose(Transpose.TRANSPOSE)))
+    return Drawings(across, down)
 
 
 def _strokes(ink: Any, scale: float) -> Iterator[Rule]:

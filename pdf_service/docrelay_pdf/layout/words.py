@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
+from typing import Any
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from docrelay_pdf.characters import FILLER, View, well_formed
+from docrelay_pdf.characters import View, well_formed, without_overprints
 from docrelay_pdf.geometry import Box, Frame, union, x_overlap, y_overlap
 from docrelay_pdf.layout.drawings import drawings, mirror_image
 from docrelay_pdf.layout.glyphs import GlyphReader, Run
@@ -31,8 +32,7 @@ SAME_SIZE = (0.65, 1.25)
 
 def sheets(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, text: str) -> list[Sheet]:
     """One for each direction that much of the text runs in, the main one first. There is always one."""
-    reader = GlyphReader(text_page.raw, text, tagged=page.pdf.is_tagged())
-    runs = _with_symbols_shown(_with_true_sizes(list(reader.runs())))
+    runs = _with_symbols_shown(_with_true_sizes(_runs(text_page.raw, text, page.pdf.is_tagged())))
     letters = Counter[int]()
     directions = _directions(runs)
     for run, direction in zip(runs, directions, strict=True):
@@ -79,6 +79,20 @@ def recognised_sheet(found: list[OcrWord], frame: Frame, rules: Drawings) -> She
     return _facing_right(Sheet(frame, words, rules))
 
 
+def _runs(handle: Any, text: str, tagged: bool) -> list[Run]:
+    """Some drivers print a line again in other pieces, which shows as words that step back over each other."""
+    runs = list(GlyphReader(handle, text, tagged=tagged).runs())
+    steps_back = sum(
+        one.edges[0] <= other.edges[0] < one.edges[2] - 1
+        and abs(one.origin[1] - other.origin[1]) < 0.5
+        and other.text[0] in one.text
+        for one, other in pairwise(runs)
+    )
+    if steps_back < 2:
+        return runs
+    return list(GlyphReader(handle, without_overprints(handle, text), tagged=tagged).runs())
+
+
 def _directions(runs: list[Run]) -> list[int]:
     """A lone letter shows no direction, so on a page of vertical writing it goes with the rest."""
     if not any(run.downwards for run in runs):
@@ -121,9 +135,7 @@ def _with_symbols_shown(runs: list[Run]) -> list[Run]:
 
 
 def _plain(text: str) -> str:
-    return PRESENTATION_FORMS.sub(
-        lambda forms: unicodedata.normalize("NFKC", forms[0]), well_formed(text).replace(FILLER, "") or text
-    )
+    return PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), well_formed(text))
 
 
 def _word(run: Run, order: int, view: View, vertical: bool) -> Word:

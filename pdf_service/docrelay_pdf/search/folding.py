@@ -13,7 +13,10 @@ CJK = "\u2e80-\u30ff\u31f0-\u9fff"
 # Lines of Chinese or Japanese break anywhere, and a line may end in a hyphen that PDFium has not marked.
 SPACE_IN_CJK = re.compile(f"(?<=[{CJK}]) (?=[{CJK}])")
 HYPHEN_AT_LINE_END = re.compile(rf"[-{BREAK}](?<=\w.) ?\r\n")
-PIECE = re.compile(r"[\ud800-\udbff][\udc00-\udfff]|.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.DOTALL)
+PIECE = re.compile(
+    r"([!-,.-~]+(?![\u0300-\u036f]))|[\ud800-\udbff][\udc00-\udfff]|.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*",
+    re.DOTALL,
+)
 
 
 def folded(text: str) -> str:
@@ -32,6 +35,9 @@ def sources(text: str, result: str) -> list[int]:
     """For each character of `result`, which is `folded(text)`, the position in `text` that it came from."""
     found: list[int] = []
     for piece in PIECE.finditer(text):
+        if piece[1]:
+            found += range(*piece.span())
+            continue
         for char in piece[0] if piece[0].isascii() else _plain(piece[0]):
             wanted = result[len(found) : len(found) + 1]
             # Folding only drops or evens out spaces and hyphens, so any other character keeps its turn.

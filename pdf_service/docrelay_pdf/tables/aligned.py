@@ -1,7 +1,7 @@
 """Places where text lines up in columns with no rules to frame it."""
 
 from docrelay_pdf.geometry import Box, union, x_overlap, y_overlap
-from docrelay_pdf.layout.lines import rows
+from docrelay_pdf.layout.lines import ByHeight, rows
 from docrelay_pdf.layout.model import Line
 from docrelay_pdf.layout.scripts import CAPTION, MARKER, NOTE, word_count
 from docrelay_pdf.tables.columns import is_number, pieces, plain
@@ -11,22 +11,23 @@ LEAST_ROWS = 3
 WIDEST_ROW_GAP, WIDEST_HEADER_GAP = 2.6, 1.3
 LEAST_PROSE_WORDS = 7
 MOST_HEADER_LINES = 5
+REACH_POINTS = 100
 
 
-def candidates(phrases: list[Line], taken: list[Box]) -> list[Box]:
+def candidates(phrases: list[Line], page: ByHeight, taken: list[Box]) -> list[Box]:
     runs: list[list[list[Line]]] = []
     level = rows(phrase for phrase in phrases if not phrase.words[0].askew)
     for row in level:
         if len(row) == 1 and 2 * sum([word.text[-1].isdigit() for word in row[0].words]) < max(len(row[0].words), 4):
             continue  # with no gap in it, only a row of figures may be cells
         for seed in _seeds(pieces(row, [])):
-            run = next((run for run in reversed(runs[-6:]) if _goes_on(run, seed, phrases, taken)), None)
+            run = next((run for run in reversed(runs[-6:]) if _goes_on(run, seed, page, taken)), None)
             if run:
                 run.append(seed)
             else:
                 runs.append([seed])
-    boxes = [_with_last_lines(run, phrases) for run in runs if len(run) >= LEAST_ROWS]
-    return [with_header(box, phrases, ruled=False) for box in boxes]
+    boxes = [_with_last_lines(run, page) for run in runs if len(run) >= LEAST_ROWS]
+    return [with_header(box, page, ruled=False) for box in boxes]
 
 
 def _seeds(row: list[Line]) -> list[list[Line]]:
@@ -47,7 +48,7 @@ def _seeds(row: list[Line]) -> list[list[Line]]:
     return [group for group in groups if len(group) - bool(MARKER.fullmatch(plain(group[0]))) >= 2]
 
 
-def _goes_on(run: list[list[Line]], seed: list[Line], phrases: list[Line], taken: list[Box]) -> bool:
+def _goes_on(run: list[list[Line]], seed: list[Line], page: ByHeight, taken: list[Box]) -> bool:
     recent = [piece for row in run[-3:] for piece in row]
     above, here, size = union(recent), union(seed), seed[0].size
     if x_overlap(above, here) <= 0 or here.top - above.bottom > 12 * size:
@@ -57,7 +58,7 @@ def _goes_on(run: list[list[Line]], seed: list[Line], phrases: list[Line], taken
     gap = Box(min(above.x0, here.x0), above.bottom, max(above.x1, here.x1), here.top)
     if any(x_overlap(gap, box) > 0 and y_overlap(gap, box) > 0 for box in taken):
         return False
-    between = [p for p in phrases if gap.top < (p.top + p.bottom) / 2 < gap.bottom and x_overlap(gap, p) > 0]
+    between = page.across(gap, gap.top, gap.bottom)
     lowest = gap.top
     for line in sorted(between, key=lambda line: line.top):
         if line.top - lowest > WIDEST_ROW_GAP * size or CAPTION.match(plain(line)):
@@ -73,13 +74,13 @@ def _goes_on(run: list[list[Line]], seed: list[Line], phrases: list[Line], taken
 
 
 def _bridges(line: Line, row: list[Line]) -> bool:
-    return sum(x_overlap(line, piece) > 0 for piece in row) > 1
+    return len([piece for piece in row if piece.x0 < line.x1 and line.x0 < piece.x1]) > 1
 
 
-def _with_last_lines(run: list[list[Line]], phrases: list[Line]) -> Box:
+def _with_last_lines(run: list[list[Line]], page: ByHeight) -> Box:
     """The last row's cells may wrap."""
     box = union(piece for row in run for piece in row)
-    for row in rows(p for p in phrases if p.top > box.bottom - 0.4 * p.size and x_overlap(box, p) > 0):
+    for row in rows(page.across(box, box.bottom, box.bottom + REACH_POINTS)):
         near = row[0].top - box.bottom < 0.45 * row[0].size and row[0].size > 0.9 * run[-1][0].size
         wraps = plain(row[0])[0].islower() or row[0].x0 > run[-1][0].x1
         if not (near and wraps) or any(_bridges(line, run[-1]) for line in row):
@@ -88,14 +89,14 @@ def _with_last_lines(run: list[list[Line]], phrases: list[Line]) -> Box:
     return box
 
 
-def with_header(box: Box, phrases: list[Line], *, ruled: bool) -> Box:
+def with_header(box: Box, page: ByHeight, *, ruled: bool) -> Box:
     """Takes in the column headings just above, which are often too few on a line to show columns themselves."""
-    inside = rows(p for p in phrases if box.top < p.baseline < box.bottom and x_overlap(box, p) > 0)
+    inside = rows(page.across(box, box.top, box.bottom))
     if not inside or (ruled and not any(is_number(p) for p in inside[0]) and not _is_section_row(inside[0], box)):
         return box
     widest = max(inside, key=len)
     second_column = min((row[1].x0 for row in inside if len(row) == len(widest) > 1), default=box.x1)
-    above = rows(p for p in phrases if p.baseline < box.top and x_overlap(box, p) > 0)
+    above = rows(page.across(box, box.top - REACH_POINTS, box.top))
     for row in above[: -MOST_HEADER_LINES - 1 : -1]:
         extent, size = union(row), row[0].size
         text = " ".join(map(plain, row))

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from docrelay_pdf.geometry import Box, holds, union, x_overlap
+from docrelay_pdf.layout.lines import ByHeight, rows
 from docrelay_pdf.layout.lines import phrases as phrases_of
-from docrelay_pdf.layout.lines import rows
 from docrelay_pdf.layout.model import Line, Sheet, Table
 from docrelay_pdf.layout.scripts import CAPTION, NOTE
 from docrelay_pdf.layout.wording import Speller
@@ -21,6 +21,7 @@ class TableFinder:
     def __init__(self, sheet: Sheet, speller: Speller) -> None:
         self._sheet, self._speller = sheet, speller
         self.phrases = phrases_of(sheet.words)
+        self._page = ByHeight(self.phrases)
         self.charts: list[Box] = []
         self._taken: list[Box] = []
 
@@ -39,9 +40,9 @@ class TableFinder:
                 yield self._take(table)
 
     def _between_rules(self) -> Iterator[Table]:
-        for stack in ruled.stacks(self._sheet.drawings.horizontal, self.phrases, self._taken + self.charts):
-            for box in ruled.tabular_stretches(stack, self.phrases, self._taken):
-                table = self._table(self._without_captions(aligned.with_header(box, self.phrases, ruled=True)))
+        for stack in ruled.stacks(self._sheet.drawings.horizontal, self._page, self._taken + self.charts):
+            for box in ruled.tabular_stretches(stack, self._page, self._taken):
+                table = self._table(self._without_captions(aligned.with_header(box, self._page, ruled=True)))
                 fits = table and (plausibility.fits_its_rules(table) or plausibility.awaits_entries(table))
                 if table and fits and not self._is_chart(table):
                     yield self._take(table)
@@ -56,7 +57,7 @@ class TableFinder:
                 yield self._take(table)
 
     def _in_aligned_text(self) -> Iterator[Table]:
-        for box in aligned.candidates(self.phrases, self._taken):
+        for box in aligned.candidates(self.phrases, self._page, self._taken):
             table = self._table(box)
             if table and plausibility.stands_without_rules(table, self._sheet.drawings) and not self._is_chart(table):
                 yield self._take(table)
@@ -68,7 +69,11 @@ class TableFinder:
 
     def _with_open_header(self, table: Table, grids: list[Box]) -> Box | None:
         """Column headings may stand over a grid, outside its rules: one to a column, or a few in bold."""
-        near = [p for p in self.phrases if 0 < table.top - p.baseline < 2.2 * p.size and x_overlap(table, p) > 0]
+        near = [
+            p
+            for p in self._page.near(table.top)
+            if 0 < table.top - p.baseline < 2.2 * p.size and x_overlap(table, p) > 0
+        ]
         if len(near) < 2 or any(CAPTION.match(plain(phrase)) for phrase in near):
             return None
         if any(holds(grid, near[0]) and not holds(grid, table) for grid in grids):
@@ -81,7 +86,7 @@ class TableFinder:
         return union([table, *near]) if one_each or bold else None
 
     def _within(self, box: Box) -> list[Line]:
-        return [phrase for phrase in self.phrases if holds(box, phrase)]
+        return [phrase for phrase in self._page.between(box.top, box.bottom) if holds(box, phrase)]
 
     def _table(self, box: Box) -> Table | None:
         inside = self._within(box)
@@ -90,6 +95,7 @@ class TableFinder:
     def _take(self, table: Table) -> Table:
         words = set(table.words)
         self.phrases = [phrase for phrase in self.phrases if phrase.words[0] not in words]
+        self._page = ByHeight(self.phrases)
         self._taken.append(Box(table.x0, table.top, table.x1, table.bottom))
         return table
 

@@ -44,7 +44,9 @@ def is_chart(box: Box, table: Table | None, drawings: Drawings) -> bool:
             )
             > 3
         )
-    if _has_an_axis(table) or (_filled_share(table) < 0.8 and any(area(curve) > 0.1 * area(box) for curve in large)):
+    plotted = any(area(curve) > 0.1 * area(box) for curve in large)
+    has_arrows = sum(max(curve.x1 - curve.x0, curve.bottom - curve.top) > 25 for curve in curves) >= 4
+    if _has_an_axis(table) or (_filled_share(table) < 0.8 and (plotted or has_arrows)):
         return True
     bars = [shade for shade in drawings.shades if holds(box, shade) and area(shade) > 60]
     bare = [bar for bar in bars[:200] if not any(holds(bar, word) for word in table.words)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from docrelay_pdf.geometry import Box, area, holds, union, x_overlap, y_overlap
-from docrelay_pdf.layout.lines import rows
+from docrelay_pdf.layout.lines import ByHeight, rows
 from docrelay_pdf.layout.model import Drawings, Line, Rule
 from docrelay_pdf.layout.scripts import CAPTION, NOTE
 from docrelay_pdf.tables.columns import pieces, plain
@@ -67,14 +67,14 @@ def underlines(rule: Rule, text: Line) -> bool:
     return -0.5 < rule.at - text.baseline < 0.25 * text.size and text.x0 - 1.5 < rule.start and rule.end < text.x1 + 4
 
 
-def stacks(horizontal: list[Rule], phrases: list[Line], taken: list[Box]) -> list[list[Rule]]:
+def stacks(horizontal: list[Rule], page: ByHeight, taken: list[Box]) -> list[list[Rule]]:
     """Horizontal rules of one width, one above another. The widest come first."""
     found: list[list[Rule]] = []
     for rule in horizontal:
         line = Box(rule.start, rule.at, rule.end, rule.at)
         if rule.end - rule.start < SHORTEST_TABLE_RULE or any(holds(box, line, TOUCHING) for box in taken):
             continue
-        if any(underlines(rule, phrase) for phrase in phrases):
+        if any(underlines(rule, phrase) for phrase in page.near(rule.at)):
             continue
         same = (s for s in found if abs(s[0].start - rule.start) < SAME_END and abs(s[0].end - rule.end) < SAME_END)
         if stack := next(same, None):
@@ -84,13 +84,13 @@ def stacks(horizontal: list[Rule], phrases: list[Line], taken: list[Box]) -> lis
     return sorted((stack for stack in found if len(stack) > 1), key=lambda stack: stack[0].start - stack[0].end)
 
 
-def tabular_stretches(stack: list[Rule], phrases: list[Line], taken: list[Box]) -> Iterator[Box]:
+def tabular_stretches(stack: list[Rule], page: ByHeight, taken: list[Box]) -> Iterator[Box]:
     """The runs of bands between a stack's rules that hold columns, and not captions or prose."""
     x0, x1 = min(rule.start for rule in stack), max(rule.end for rule in stack)
     run: list[tuple[Box, bool]] = []
     for upper, lower in pairwise(stack):
         band = Box(x0, upper.at, x1, lower.at)
-        inside = [p for p in phrases if band.top < (p.top + p.bottom) / 2 < band.bottom and x_overlap(band, p) > 0]
+        inside = page.across(band, band.top, band.bottom)
         lines = rows(pieces(inside, []))
         blocked = any(x_overlap(band, box) > 0 and y_overlap(band, box) > TOUCHING for box in taken)
         if blocked or _interrupts(band, lines):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from docrelay_pdf.geometry import Box, union
-from docrelay_pdf.layout.lines import merged
+from docrelay_pdf.layout.lines import ByHeight, merged
 from docrelay_pdf.layout.lines import rows as level_rows
 from docrelay_pdf.layout.model import Cell, Drawings, Line, Rule, Table
 from docrelay_pdf.layout.wording import Speller
@@ -47,12 +47,13 @@ def table_in(box: Box, phrases: list[Line], drawings: Drawings, speller: Speller
     pieces = columns.pieces(phrases, vertical)
     if not pieces:
         return None
-    vertical = [rule for rule in vertical if not (_strikes_text(rule, pieces) or _bounds_a_highlight(rule, phrases))]
+    placed = ByHeight(pieces)
+    vertical = [rule for rule in vertical if not (_strikes_text(rule, placed) or _bounds_a_highlight(rule, placed))]
     centres = [(piece.x0 + piece.x1) / 2 for piece in pieces]
     positions = [rule.at for rule in vertical]
     ruled = columns.ruled_edges(box.x0, box.x1, positions, centres, columns.NARROWEST_EMPTY_COLUMN)
     edges = sorted(ruled + columns.gutters(level_rows(pieces), ruled))
-    horizontal = _row_rules(box, drawings.horizontal, pieces, edges)
+    horizontal = _row_rules(box, drawings.horizontal, placed, edges)
     rows, header = _rows(box, pieces, horizontal, edges)
     if len(rows) * (len(edges) + 1) > MOST_CELLS:
         return None
@@ -68,19 +69,18 @@ def _text(pieces: list[Line], speller: Speller) -> str:
     return speller.lines(merged(row) if len(row) > 1 else row[0] for row in level_rows(pieces))
 
 
-def _strikes_text(rule: Rule, pieces: list[Line]) -> bool:
+def _strikes_text(rule: Rule, pieces: ByHeight) -> bool:
     """Such a rule is hidden under something."""
-    beside = [piece for piece in pieces if rule.start < piece.baseline - 0.3 * piece.size < rule.end]
+    beside = pieces.between(rule.start, rule.end)
     struck = sum(piece.x0 + 3 < rule.at < piece.x1 - 3 for piece in beside)
-    return 2 * struck > len({round(piece.baseline) for piece in beside})
+    return bool(struck) and 2 * struck > len({round(piece.baseline) for piece in beside})
 
 
-def _bounds_a_highlight(rule: Rule, phrases: list[Line]) -> bool:
+def _bounds_a_highlight(rule: Rule, pieces: ByHeight) -> bool:
     return not rule.drawn and any(
-        rule.end - rule.start < 1.6 * phrase.size and min(abs(word.x0 - rule.at), abs(word.x1 - rule.at)) < 0.8
-        for phrase in phrases
-        if rule.start < phrase.baseline < rule.end
-        for word in phrase.words
+        rule.end - rule.start < 1.6 * piece.size and min(abs(word.x0 - rule.at), abs(word.x1 - rule.at)) < 0.8
+        for piece in pieces.between(rule.start, rule.end)
+        for word in piece.words
     )
 
 
@@ -90,14 +90,17 @@ def _belongs_to(rule: Rule, piece: Line) -> bool:
     return underlines(rule, piece) or (hugs and not rule.drawn)
 
 
-def _row_rules(box: Box, rules: list[Rule], pieces: list[Line], edges: list[float]) -> list[Rule]:
+def _row_rules(box: Box, rules: list[Rule], pieces: ByHeight, edges: list[float]) -> list[Rule]:
     narrowest = min(right - left for left, right in pairwise([box.x0, *edges, box.x1]))
     return [
         rule
         for rule in rules
         if box.top - 2 <= rule.at <= box.bottom + 2
         and min(rule.end, box.x1) - max(rule.start, box.x0) > 0.6 * narrowest
-        and (rule.end - rule.start > 0.9 * (box.x1 - box.x0) or not any(_belongs_to(rule, piece) for piece in pieces))
+        and (
+            rule.end - rule.start > 0.9 * (box.x1 - box.x0)
+            or not any(_belongs_to(rule, piece) for piece in pieces.near(rule.at))
+        )
     ]
 
 
