@@ -73,22 +73,6 @@ def characters(text_page: pypdfium2.PdfTextPage, *, thorough: bool = False) -> C
     return Characters(_with_arabic_ligatures_in_order(text_page.raw, CONTROL_CODES.sub(UNDECODED, text)), assumed)
 
 
-def without_overprints(handle: Any, text: str) -> str:
-    """Fills in for each letter that is drawn again in the same place. It asks for every box, so it is slow."""
-    seen: dict[tuple[str, int], list[tuple[float, bytes]]] = {}
-    kept = list(text)
-    for index, char in enumerate(text):
-        if char.isspace():
-            continue
-        left, bottom, right, _ = char_box(handle, index)
-        # The letters of a ligature share a box, but they also share an object.
-        drawn_by, earlier = bytes(direct_calls.char_object(handle, index)), seen.setdefault((char, round(bottom)), [])
-        if any(abs(x - left) < 0.4 * (right - left) and other != drawn_by for x, other in earlier):
-            kept[index] = FILLER
-        earlier.append((left, drawn_by))
-    return "".join(kept)
-
-
 def char_box(handle: Any, index: int) -> tuple[float, float, float, float]:
     """Left, bottom, right and top in PDF coordinates: the glyph's advance by its font's height."""
     rect = pdfium.FS_RECTF()
@@ -160,12 +144,12 @@ def _once_if_one_glyph(handle: Any, pair: re.Match[str]) -> str:
 
 
 def _reads_as_words(codes: str) -> bool:
-    """Latin-script prose is mostly small letters, about two in five of them vowels. Glyph numbers are not."""
+    """Latin-script text is mostly letters and digits, and two letters in five are vowels. Glyph numbers are not."""
     if len(codes) >= LEAST_WORDLIKE_LETTERS and not codes.strip("0123456789.,%-"):
         return True
-    small, others = re.sub("[^a-z]", "", codes), re.sub("[a-z0-9.,]", "", codes)
-    vowels = sum(map(small.count, "aeiou"))
-    return len(small) >= max(LEAST_WORDLIKE_LETTERS, 1.5 * len(others)) and 0.3 <= vowels / len(small) <= 0.55
+    letters, others = re.sub("[^a-z]", "", codes.lower()), re.sub("[-a-zA-Z0-9.,]", "", codes)
+    vowels = sum(map(letters.count, "aeiou"))
+    return len(letters) >= max(LEAST_WORDLIKE_LETTERS, 4 * len(others)) and 0.3 <= vowels / len(letters) <= 0.55
 
 
 def _with_arabic_ligatures_in_order(handle: Any, text: str) -> str:

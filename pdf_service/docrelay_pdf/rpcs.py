@@ -74,7 +74,7 @@ async def read_pdf(service: Service, request: pb.ReadPdfRequest) -> pb.ReadPdfRe
             break
     else:
         pager.finish()
-    if not request.ocr_language and all(page.kind != pb.PAGE_KIND_TEXT and not page.text for page in response.pages):
+    if not request.ocr_language and all(page.kind != pb.PAGE_KIND_TEXT for page in response.pages):
         await page_index.refuse_a_scan(service, source, known.page_count)
     return response
 

@@ -71,6 +71,12 @@ def test_text_printed_twice_to_look_bold_is_read_once(pdf, read):
     assert read(path, mode="lines").split("\n") == ["Total 1100 llamas", *"x" * 8]
 
 
+def test_pieces_of_a_word_that_are_drawn_again_are_not_read_again(pdf, read):
+    again = (text("S"), text("ifi", 60 + pdfmetrics.stringWidth("Spec", "Helvetica", 11)))
+    path = pdf(page(text("Specifies"), *(text("x", top=300 + 40 * n) for n in range(8)), *again))
+    assert read(path, mode="lines").split("\n") == ["Specifies", *"x" * 8]
+
+
 def test_a_raised_digit_does_not_join_its_number(tmp_path, read):
     content = "BT /F 11 Tf 60 700 Td (It holds 10) Tj /F 7 Tf 4 Ts (3) Tj /F 11 Tf 0 Ts ( litres) Tj ET"
     assert read(pdfs.raw(tmp_path / "a.pdf", content)) == "It holds 10³ litres"

@@ -7,7 +7,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from docrelay.errors import DocrelayError
-from docrelay.v1.pdf_pb2 import OutlineEntry
+from docrelay.v1.pdf_pb2 import PAGE_KIND_SCAN, OutlineEntry
 from docrelay_pdf.layout.headings import Bookmark, body_style, comparable, headings, stated_level
 from docrelay_pdf.layout.model import Paragraph, Style, main_style
 from docrelay_pdf.layout.page import PageLayout, lay_out
@@ -19,8 +19,10 @@ from docrelay_runtime.cache import Source
 FIRST_PAGES, SPREAD_PAGES = 3, 7
 DEEPEST, FEW_STYLES = 6, 4
 HEADER_POINTS = 70
-# Its size, how shallow its number is, and whether it is bold: a greater rank is a higher heading.
-Rank = tuple[int, int, bool]
+# The survey stops after this many words and rules, so that it is short even for drawings. A scan counts as heavy.
+MOST_WORK, WORK_OF_A_SCAN = 15_000, 4000
+# Its size, how shallow its number is, and whether it is bold, in capitals and upright. Greater is higher.
+Rank = tuple[int, int, bool, bool, bool]
 
 
 class Survey(NamedTuple):
@@ -45,10 +47,19 @@ def survey(source: Source) -> Survey:
     one_of_each_depth = {
         entry.depth: entry.page for entry in reversed(entries) if entry.page and entry.depth <= DEEPEST
     }
-    pages = []
+    pages, work = [], 0
     for number in sorted({*range(1, min(FIRST_PAGES, count) + 1), *spread, *one_of_each_depth.values()}):
         with suppress(DocrelayError):  # reading that page reports it
-            pages.append((lay_out(source, number), bookmarks_on(entries, number)))
+            pages.append((layout := lay_out(source, number), bookmarks_on(entries, number)))
+            drawn = layout.arrangements[0].sheet.drawings
+            work += (
+                len(layout.words)
+                + len(drawn.horizontal)
+                + len(drawn.curves)
+                + WORK_OF_A_SCAN * (layout.kind == PAGE_KIND_SCAN)
+            )
+        if work > MOST_WORK:
+            break
     return _survey_of(pages)
 
 
@@ -119,7 +130,13 @@ def _levels(samples: Sequence[_Sample]) -> tuple[tuple[Rank, int], ...]:
 def _rank(heading: Paragraph) -> Rank:
     number = SECTION_NUMBER.match(heading.text)
     depth = number[0].rstrip(".").count(".") if number else 0
-    return round(heading.style.size), -depth, heading.style.bold
+    return (
+        round(heading.style.size),
+        -depth,
+        heading.style.bold,
+        heading.text.isupper() and len(heading.text) > 6,
+        not heading.style.italic,
+    )
 
 
 def _level(rank: Rank, known: Survey) -> int:

@@ -8,6 +8,7 @@ from docrelay_pdf.layout.model import Block
 
 # In points: how far two parts may overlap and still count as apart.
 SLACK = 2.0
+LEAST_BREAK = 8.0  # between two sections
 DEEPEST_CUT = 40
 
 
@@ -79,6 +80,8 @@ def _goes_on_in_columns(section: list[Part], band: list[Part]) -> bool:
 
 def _starts_anew(section: list[Part], band: list[Part]) -> bool:
     """Whether the file draws the band after all of the section, although it starts further left."""
+    if union(band).top - union(section).bottom < LEAST_BREAK:
+        return False
     last_column = union(_columns(section)[-1])
     texts = [part for part in band if part.blocks]
     earlier = [part.order for part in section if part.blocks]

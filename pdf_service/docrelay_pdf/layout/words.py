@@ -3,14 +3,13 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from itertools import groupby, pairwise
+from itertools import groupby
 from statistics import median
-from typing import Any
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from docrelay_pdf.characters import View, well_formed, without_overprints
+from docrelay_pdf.characters import View, well_formed
 from docrelay_pdf.geometry import Box, Frame, union, x_overlap, y_overlap
 from docrelay_pdf.layout.drawings import drawings, mirror_image
 from docrelay_pdf.layout.glyphs import GlyphReader, Run
@@ -32,7 +31,8 @@ SAME_SIZE = (0.65, 1.25)
 
 def sheets(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, text: str) -> list[Sheet]:
     """One for each direction that much of the text runs in, the main one first. There is always one."""
-    runs = _with_symbols_shown(_with_true_sizes(_runs(text_page.raw, text, page.pdf.is_tagged())))
+    reader = GlyphReader(text_page.raw, text, tagged=page.pdf.is_tagged())
+    runs = _with_symbols_shown(_with_true_sizes(list(reader.runs())))
     letters = Counter[int]()
     directions = _directions(runs)
     for run, direction in zip(runs, directions, strict=True):
@@ -51,7 +51,7 @@ def sheets(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, text: str)
         else:
             _add_askew(words[ranked[0]], run, order, views[ranked[0]])
     return [
-        _facing_right(Sheet(view.frame, _once_each(words[direction]), drawings(page, view)))
+        _facing_right(Sheet(view.frame, _once_each(_without_fragments(words[direction])), drawings(page, view)))
         for direction, view in views.items()
     ]
 
@@ -77,20 +77,6 @@ def recognised_sheet(found: list[OcrWord], frame: Frame, rules: Drawings) -> She
                 box = (word.x0, middle - size / 2, word.x1, middle + size / 2)
                 words.append(Word(word.text, *box, Style(size), len(words)))
     return _facing_right(Sheet(frame, words, rules))
-
-
-def _runs(handle: Any, text: str, tagged: bool) -> list[Run]:
-    """Some drivers print a line again in other pieces, which shows as words that step back over each other."""
-    runs = list(GlyphReader(handle, text, tagged=tagged).runs())
-    steps_back = sum(
-        one.edges[0] <= other.edges[0] < one.edges[2] - 1
-        and abs(one.origin[1] - other.origin[1]) < 0.5
-        and other.text[0] in one.text
-        for one, other in pairwise(runs)
-    )
-    if steps_back < 2:
-        return runs
-    return list(GlyphReader(handle, without_overprints(handle, text), tagged=tagged).runs())
 
 
 def _directions(runs: list[Run]) -> list[int]:
@@ -165,6 +151,18 @@ def _continues(label: Word, box: Box, slanted: bool) -> bool:
     if slanted:
         return -label.style.size < far and near < 1.5 * label.style.size
     return near > 0 and -label.style.size < far < 0.3 * label.style.size and x_overlap(label, box) > 0
+
+
+def _without_fragments(words: list[Word]) -> list[Word]:
+    """Printer drivers that work in bands draw the tops of some letters again."""
+    repeated, whole = set(), None
+    for word in sorted(words, key=lambda word: (round(word.top), word.x0)):
+        if whole and word.x0 < whole.x1 - 1 and word.style == whole.style and abs(word.top - whole.top) < 0.5:
+            part, word = sorted((word, whole), key=lambda word: len(word.text))
+            if part.text != word.text and part.text in word.text and word.x0 - 1 < part.x0 and part.x1 < word.x1 + 1:
+                repeated.add(part)
+        whole = word
+    return [word for word in words if word not in repeated] if repeated else words
 
 
 def _once_each(words: list[Word]) -> list[Word]:
