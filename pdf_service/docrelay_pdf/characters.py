@@ -149,7 +149,7 @@ def _reads_as_words(codes: str) -> bool:
         return True
     letters, others = re.sub("[^a-z]", "", codes.lower()), re.sub("[-a-zA-Z0-9.,]", "", codes)
     vowels = sum(map(letters.count, "aeiou"))
-    return len(letters) >= max(LEAST_WORDLIKE_LETTERS, 4 * len(others)) and 0.3 <= vowels / len(letters) <= 0.55
+    return len(letters) >= max(LEAST_WORDLIKE_LETTERS, 2 * len(others)) and 0.3 <= vowels / len(letters) <= 0.55
 
 
 def _with_arabic_ligatures_in_order(handle: Any, text: str) -> str:

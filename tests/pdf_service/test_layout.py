@@ -83,10 +83,11 @@ def test_a_pages_own_words_never_become_markup(pdf, read):
     assert markdown.split("\n\n") == ["\\# of items", "\\> 5 days", "Write \\<table> here", "\\| a | b |"]
 
 
-def test_a_figure_is_given_as_a_region_to_look_at(product, pdf):
+def test_a_figure_is_given_as_the_region_that_its_crop_shows(product, pdf):
     def picture(canvas):
-        canvas.translate(150, 200)
-        canvas.scale(0.5, 0.25)
+        window = canvas.beginPath()
+        window.rect(150, 200, 300, 200)
+        canvas.clipPath(window, stroke=0)
         pdfs.scan(canvas)
 
     (first,) = product.call("pdf_read", path=pdf(page(lines("Sales rose."), picture)))["pages"]

@@ -53,6 +53,18 @@ def test_a_cell_that_wraps_stays_one_cell(pdf, tables, style):
     assert found["rows"] == [[cell.replace("\n", " ") for cell in row] for row in rows]
 
 
+def test_a_short_rule_spans_its_heading_over_the_columns_under_it(pdf, tables):
+    rows = [
+        ["", "", "Public", ""],
+        ["Year", "All", "K-8", "9-12"],
+        *([str(2020 + n), "51", "37", "14"] for n in range(3)),
+    ]
+    rules = [("LINEABOVE", (first, row), (-1, row), 0.5, "black") for first, row in ((0, 0), (1, 1), (0, 2))]
+    (found,) = tables(pdf(table(rows, *rules, OPEN_RULES[1])))
+    assert found["rows"][:2] == [["Year", "Public", "", ""], ["", "All", "K-8", "9-12"]]
+    assert [tuple(span.values()) for span in found["spans"]] == [(1, 1, 2, 1), (1, 2, 1, 3)]
+
+
 def test_a_highlight_makes_no_column(pdf, tables):
     def highlight(canvas):
         canvas.setFillColor("yellow")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from docrelay_pdf.geometry import Box, holds, union, x_overlap
+from docrelay_pdf.geometry import Box, holds, union, x_overlap, y_overlap
 from docrelay_pdf.layout import paragraphs
 from docrelay_pdf.layout.figures import figures
 from docrelay_pdf.layout.model import Block, Line, Paragraph, Sheet, Table, main_style
@@ -43,7 +43,7 @@ def arrange(sheet: Sheet) -> Arrangement:
     parts = [_part([table]) for table in tables]
     for stack in stacks:
         parts += [_part([block]) for block in paragraphs.paragraphs(stack, leads, size, speller)]
-    parts = _with_figures(parts, pictures)
+    parts = _with_figures(parts, pictures, size)
 
     def running(margin: list[Line]) -> list[Block]:
         found = in_reading_order([_part([paragraphs.paragraph([line], speller)]) for line in margin])
@@ -97,16 +97,20 @@ def _part(blocks: list[Block]) -> Part:
     return Part(*union(blocks), blocks, min(block.words[0].order for block in blocks))
 
 
-def _with_figures(parts: list[Part], pictures: list[Box]) -> list[Part]:
+def _with_figures(parts: list[Part], pictures: list[Box], body_size: float) -> list[Part]:
     """A figure's labels are read together, so that they never break into the text around it."""
     for picture in pictures:
         labels = [part for part in parts if part.blocks and holds(picture, part)]
-        parts = [part for part in parts if part not in labels]
-        blocks = [block for part in in_reading_order(labels) for block in part.blocks]
-        for block in blocks:
-            if isinstance(block, Paragraph):
-                block.in_figure = True
-        parts.append(Part(*picture, blocks, min((part.order for part in labels), default=0)))
+        texts = [block for part in labels for block in part.blocks if isinstance(block, Paragraph)]
+        if sum(len(text.words) >= 10 or text.style.size > 1.5 * body_size for text in texts) >= 2:
+            continue  # the text is set over the picture, as on a poster
+        for text in texts:
+            text.in_figure = True
+        others = [part for part in parts if not (part.blocks and holds(picture, part))]
+        # Shadows and masks make some figures' bounds reach into their neighbours, and so say nothing of the columns.
+        if all(min(x_overlap(part, picture), y_overlap(part, picture)) < 2 * body_size for part in others):
+            blocks = [block for part in in_reading_order(labels) for block in part.blocks]
+            parts = [*others, Part(*picture, blocks, min((part.order for part in labels), default=0))]
     return parts
 
 

@@ -21,6 +21,7 @@ MOST_FRAME_SEGMENTS = 24
 # Maps and plots have far more than any table, and each costs several calls into PDFium.
 MOST_SEGMENTS = 30_000
 SMALLEST_DOT, LARGEST_DOT, SMALLEST_CELL = 1.9, 7.0, 16.0
+LEAST_CROPPED_SIDE = 60.0
 BACKGROUND_SHARE = 0.85
 NEARLY_WHITE = 252
 Colour = tuple[int, ...]
@@ -90,6 +91,8 @@ class _Reader:
             direct_calls.object_bounds(item, *self._into_floats)
             edges = [value.value for value in self._floats]
             box = self._view.box(*(outer.on_rect(*edges) if outer else edges))
+            if box.x1 - box.x0 > LEAST_CROPPED_SIDE < box.bottom - box.top:
+                box = self._cropped(item, box, outer)
             if box.x0 < 0 or box.top < 0 or box.x1 > frame.width or box.bottom > frame.height:
                 box = Box(max(box.x0, 0), max(box.top, 0), min(box.x1, frame.width), min(box.bottom, frame.height))
             if not (box.x0 <= box.x1 and box.top <= box.bottom):
@@ -98,6 +101,23 @@ class _Reader:
                 self._path(item, box, outer)
             elif not self._add_rule(box):
                 (self._found.pictures if kind == pdfium.FPDF_PAGEOBJ_IMAGE else self._found.shades).append(box)
+
+    def _cropped(self, item: Any, box: Box, outer: pypdfium2.PdfMatrix | None) -> Box:
+        """A picture is cropped by clipping it, and its bounds do not show that."""
+        clip, (x, y) = pdfium.FPDFPageObj_GetClipPath(item), self._floats[:2]
+        for path in range(pdfium.FPDFClipPath_CountPaths(clip)):
+            count, points = pdfium.FPDFClipPath_CountPathSegments(clip, path), []
+            if not 0 < count <= MOST_FRAME_SEGMENTS:
+                continue
+            for index in range(count):
+                direct_calls.segment_point(
+                    pdfium.FPDFClipPath_GetPathSegment(clip, path, index), *self._into_floats[:2]
+                )
+                points.append(outer.on_point(x.value, y.value) if outer else (x.value, y.value))
+            xs, ys = zip(*points, strict=True)
+            window = self._view.box(min(xs), min(ys), max(xs), max(ys))
+            box = Box(*map(max, box[:2], window[:2]), *map(min, box[2:], window[2:]))
+        return box
 
     def _add_rule(self, box: Box) -> bool:
         width, height = box.x1 - box.x0, box.bottom - box.top

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from docrelay_pdf.geometry import x_overlap, y_overlap
 from docrelay_pdf.layout.model import Block, Paragraph, Style, Table, Word, main_style
@@ -52,7 +53,23 @@ def headings(blocks: Sequence[Block], body: Style, bookmarks: Sequence[Bookmark]
             before = flow[index - 1] if index else None
             if stated_level(block, bookmarks) or _looks_like_one(block, before, flow[index + 1 : index + 4], body):
                 found.append(block)
-    return found
+    # One that is cramped by its neighbours is still known by its style.
+    styles = {heading.style for heading in found} - {body}
+    return found + [
+        block
+        for block, following in pairwise(flow)
+        if isinstance(block, Paragraph)
+        and block not in found
+        and all(word.style == block.style for word in block.words)
+        and block.style in styles
+        and len(block.lines) == 1
+        and block.text[0].isupper()
+        and block.text[-1].isalnum()
+        and _could_be_one(block)
+        and isinstance(following, Paragraph)
+        and following.style == body
+        and len(following.lines) > 1
+    ]
 
 
 def _lettered(paragraph: Paragraph) -> list[Word]:

@@ -1,6 +1,7 @@
 """Spells lines out: spaces, superscripts, right-to-left order, and hyphens at line ends."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import groupby, pairwise
 
@@ -19,6 +20,8 @@ COMPOUND_ENDS = {"based", "related", "specific", "term", "level", "scale", "up",
 ORDINAL_ENDINGS = {"st", "nd", "rd", "th", "e", "er", "re", "ème", "o"}
 SYMBOL = re.compile("[\ue000-\uf8ff]")
 LEAST_WORD_GAP = 0.12
+FRACTION_SLASH = "⁄"
+NUMERATOR = re.compile(f"([0-9]?)([¹²³⁰⁴-⁹]+)(?={FRACTION_SLASH})")
 SUSPENDED_BEFORE = {"and", "or", "und", "oder"}
 
 
@@ -57,6 +60,10 @@ class Speller:
                 space = _space(before, word, least_gap)
                 pieces += (space, _raised(word, line, None if space else before))
         text = "".join(pieces).replace(LINE_END_HYPHEN, "-")
+        if FRACTION_SLASH in text:
+            text = NUMERATOR.sub(
+                lambda digits: digits[1] + " " * bool(digits[1]) + unicodedata.normalize("NFKC", digits[2]), text
+            )
         return text[:-1].replace(SOFT_HYPHEN, "") + text[-1]
 
     def _ended(self, text: str, following: str) -> str:

@@ -66,14 +66,18 @@ def _is_note(block: Block, table_size: float, height: float) -> bool:
 
 
 def _caption(flow: list[Block], index: int) -> str:
-    """Captions stand above tables, unless the one above belongs to an earlier table that has none over it."""
+    """Captions stand above their tables, unless the page's first table has its own below."""
 
     def text(place: int) -> str:
         block = flow[place] if 0 <= place < len(flow) else None
         return block.text if isinstance(block, Paragraph) and CAPTION.match(block.text) else ""
 
     first = next(place for place, block in enumerate(flow) if isinstance(block, Table))
-    return text(index + 1) if text(first + 1) and not text(first - 1) else text(index - 1)
+    if text(first + 1) and not text(first - 1):
+        return text(index + 1)
+    between = flow[index - 1] if index else None
+    gives_units = isinstance(between, Paragraph) and len(between.lines) == 1
+    return text(index - 1) or (text(index - 2) if gives_units else "")
 
 
 def _message(table: Table) -> pb.PdfTable:

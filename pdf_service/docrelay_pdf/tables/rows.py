@@ -14,6 +14,7 @@ UNFINISHED = re.compile(r"([-,/&\ufffe]|\b(and|or|of|the|for|to|in|with|by|on|a)
 YEAR = re.compile(r"(19|20)\d\d([-–/]\d{2,4})?")
 # In font sizes: how much further apart than the closest lines two must be to look parted.
 EXTRA_LEAD = 0.28
+MOST_TIER_LINES = 6
 
 
 @dataclass
@@ -47,12 +48,19 @@ def text_lines(pieces: list[Line], edges: list[float]) -> list[TextLine]:
     return found
 
 
-def split_bands(bands: list[list[TextLine]], edges: list[float]) -> tuple[list[list[list[TextLine]]], int]:
-    """The rows of each band between two rules, and how many rows the header has."""
+def split_bands(
+    bands: list[list[TextLine]], grouped: int, edges: list[float]
+) -> tuple[list[list[list[TextLine]]], int]:
+    """The rows of each band between two rules, and how many rows the header has.
+
+    The first `grouped` bands end in short rules, which group the columns under a heading.
+    """
     lines = [line for band in bands for line in band]
     leads = [(b.baseline - a.baseline) / b.size for band in bands for a, b in pairwise(band)]
     splitter = _Splitter(lines, min((lead for lead in leads if lead > 0.9), default=1.2), edges)
     header = _header_lines(bands)
+    if 0 < grouped < len(bands) - 1 and all(len(band) <= MOST_TIER_LINES for band in bands[: grouped + 1]):
+        header = max(header, sum(map(len, bands[: grouped + 1])))
     split = []
     for band in bands:
         head, body = band[: max(header, 0)], band[max(header, 0) :]

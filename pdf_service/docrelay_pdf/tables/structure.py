@@ -110,7 +110,9 @@ def _rows(box: Box, pieces: list[Line], horizontal: list[Rule], edges: list[floa
     bands: list[list[Line]] = [[] for _ in range(len(cuts) + 1)]
     for piece, middle in zip(pieces, middles, strict=True):
         bands[bisect(cuts, middle)].append(piece)
-    split, header = split_bands([text_lines(band, edges) for band in bands], edges)
+    first_column = (box.x0, edges[0] if edges else box.x1)
+    grouped = next((n for n, cut in enumerate(cuts) if _covered(horizontal, cut, *first_column)), 0)
+    split, header = split_bands([text_lines(band, edges) for band in bands], grouped, edges)
     rows = []
     for (top, bottom), band in zip(pairwise([box.top, *cuts, box.bottom]), split, strict=True):
         contents = [[piece for line in row for piece in line.pieces] for row in band]
