@@ -41,6 +41,9 @@ def main() -> None:
         status = asyncio.run(application.run(given, local))
     except KeyboardInterrupt:
         status = 130
+    except BrokenPipeError:  # as in `docrelay call ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+        status = 141
     finally:
         for child in local.values():
             child.release()

@@ -22,7 +22,7 @@ async def call(dispatcher: Dispatcher, name: str, given: dict[str, str], as_json
         else:
             print("{code}: {message}".format(**outcome.envelope), file=sys.stderr)
         return 1
-    print(json.dumps(outcome.data, ensure_ascii=False, indent=2) if as_json else outcome.text)
+    print(json.dumps(outcome.data, ensure_ascii=False, indent=2) if as_json else outcome.text, flush=True)
     if outcome.png and "out_path" not in outcome.data:
         print("A terminal cannot show the picture. Add out_path=page.png to save it.", file=sys.stderr)
     return 0
