@@ -48,6 +48,8 @@ def strict(xml):
         ),
         lambda xml: xml.replace("w:", "ns0:").replace("xmlns:w=", "xmlns:ns0=").encode(),
         lambda xml: strict(xml).encode(),
+        lambda xml: xml.replace('"preserve">end', "'preserve'>end").encode(),
+        lambda xml: xml.replace("<w:p>", '<w:p w:rsidR="a>b&#xA;">').encode(),
     ],
 )
 def test_one_word_is_the_only_difference(product, tmp_path, spell):

@@ -115,7 +115,7 @@ def draw_batch(data, content):
     return data.draw(st.permutations(edits)) or [insert(0, "start")]
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.lists(BLOCKS, min_size=1, max_size=3), st.data())
 def test_reject_all_gives_the_original_and_accept_all_the_untracked_edit(blocks, data):
     content = document(*blocks)

@@ -167,7 +167,8 @@ def parts(*blocks, main=MAIN, others=None, **related):
     references = "".join(
         f'<w:{kind}Reference w:type="default" r:id="{kind}"/>' for kind in ROOT_NAMES if kind in related
     )
-    body = f"<w:body>{''.join(blocks)}<w:sectPr>{references}</w:sectPr></w:body>"
+    section = f"<w:sectPr>{references}</w:sectPr>" if references else "<w:sectPr/>"
+    body = f"<w:body>{''.join(blocks)}{section}</w:body>"
     types = {main: "document.main"} | {f"word/{kind}.xml": kind for kind in related}
     overrides = "".join(f'<Override PartName="/{n}" ContentType="{PART_TYPE.format(t)}"/>' for n, t in types.items())
     others = others or {}

@@ -118,13 +118,13 @@ def _flatten(element: Element, look: tuple[object, ...], found: list[object]) ->
 
 
 def _flatten_other(element: Element, look: tuple[object, ...], found: list[object]) -> None:
-    attributes = [] if element.tag == W.p or element.tag in MARKS else sorted(element.items())
+    is_properties = local_name(element) in ("pPr", "rPr", "trPr", "tcPr")
+    attributes = [] if is_properties or element.tag == W.p or element.tag in MARKS else sorted(element.items())
     start = len(found)
     found.append((look, element.tag, attributes, element.get(W.author), element.text if element.tag == M.t else None))
-    is_properties = local_name(element) in ("pPr", "rPr", "trPr", "tcPr")
     for item in sorted(element, key=lambda item: is_properties and item.tag in MARKS):
         _flatten(item, look, found)
-    if len(found) == start + 1 and not attributes and is_properties:
+    if len(found) == start + 1 and is_properties:
         found.pop()
     else:
         found.append(None)

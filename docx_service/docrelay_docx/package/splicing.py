@@ -13,6 +13,7 @@ from lxml import etree
 Element = etree._Element
 TAG_BODY = rb"""[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*"""
 MARKUP = re.compile(rb"<!\[CDATA\[.*?\]\]>|(<!--.*?-->|<\?.*?\?>)|(</[^>]*>)|(<" + TAG_BODY + rb">)", re.DOTALL)
+TAG = re.compile(TAG_BODY + rb">")
 LEAF, END_TAG, START_TAG = 1, 2, 3
 SLASH = ord("/")
 
@@ -28,16 +29,46 @@ def root_tag(xml: bytes) -> re.Match[bytes]:
     return next(token for token in MARKUP.finditer(xml) if token.lastindex == START_TAG)
 
 
-def same_spelling(original: bytes, before: bytes) -> bool:
-    """Whether lxml spells everything inside the root as the original does, as it does for most files."""
-    return original[root_tag(original).end() :].rstrip() == before[root_tag(before).end() :]
+def own_spellings(original: bytes, before: bytes) -> dict[bytes, bytes] | None:
+    """How the original spells each tag, with the text after it, that lxml spells otherwise. Empty for most files.
+
+    None if no such table gives the original back, as when it spells one thing in two ways.
+    """
+    theirs, ours = original[root_tag(original).end() :].rstrip(), before[root_tag(before).end() :]
+    if theirs == ours:
+        return {}
+    if b"<!" in theirs or b"<?" in theirs or theirs.count(b"<") != ours.count(b"<"):
+        return None
+    pairs = set(zip(ours.split(b"<"), theirs.split(b"<"), strict=True))
+    tags = {(_tag(mine), _tag(their)) for mine, their in pairs}
+    if len(dict(pairs)) < len(pairs) or len(dict(tags)) < len(tags):
+        return None
+    return {mine: their for mine, their in pairs if mine != their}
 
 
-def splice_root(original: bytes, before: bytes, after: bytes) -> bytes:
-    """For an original in lxml's spelling: only the declaration and the root's tag need to be put back."""
+def _tag(piece: bytes) -> bytes:
+    """Without its opening bracket. Empty for the text at the start of the root."""
+    found = TAG.match(piece)
+    return found[0] if found else b""
+
+
+def splice_by_table(original: bytes, before: bytes, after: bytes, spellings: dict[bytes, bytes]) -> bytes:
+    """Puts back the declaration, the root's tag and the original's own spellings."""
     theirs, old, new = root_tag(original), root_tag(before), root_tag(after)
     tag = theirs[0] if old[0] == new[0] else new[0]
-    return original[: theirs.start()] + tag + after[new.end() :] + original[len(original.rstrip()) :]
+    content = after[new.end() :]
+    if spellings:
+        pieces = content.split(b"<")
+        table = _with_changed_texts(spellings, set(pieces).difference(before[old.end() :].split(b"<")))
+        content = b"<".join([table.get(piece, piece) for piece in pieces])
+    return original[: theirs.start()] + tag + content + original[len(original.rstrip()) :]
+
+
+def _with_changed_texts(spellings: dict[bytes, bytes], new_pieces: set[bytes]) -> dict[bytes, bytes]:
+    """A tag keeps its spelling when the text after it changes."""
+    tags = {_tag(mine): _tag(their) for mine, their in spellings.items()}
+    changed = {piece: tags[tag] + piece[len(tag) :] for piece in new_pieces if (tag := _tag(piece)) in tags}
+    return spellings | changed
 
 
 def splice(original: bytes, before: bytes, old_nodes: Sequence[Element], after: bytes, root: Element) -> bytes:

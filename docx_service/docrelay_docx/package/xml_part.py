@@ -42,8 +42,8 @@ class XmlPart:
         except (UnicodeError, LookupError):
             raise damaged(f"{name} is not in the encoding that it declares") from None
         self._before = _spelled(self.root) if editable else None
-        respelled = self._before is not None and not splicing.same_spelling(self._original, self._before)
-        self._old_nodes = list(self.root.iter()) if respelled else None
+        self._spellings = {} if self._before is None else splicing.own_spellings(self._original, self._before)
+        self._old_nodes = list(self.root.iter()) if self._spellings is None else []
 
     def declare(self, prefix: str, namespace: str, ignorable: bool = False) -> None:
         """Declares a namespace on the root. Word's extensions must also be `ignorable` to older readers."""
@@ -59,8 +59,8 @@ class XmlPart:
         """None if the tree is as it was."""
         if self._before is None or (after := _spelled(self.root)) == self._before:
             return None
-        if self._old_nodes is None:
-            xml = splicing.splice_root(self._original, self._before, after)
+        if self._spellings is not None:
+            xml = splicing.splice_by_table(self._original, self._before, after, self._spellings)
         else:
             xml = splicing.splice(self._original, self._before, self._old_nodes, after, self.root)
         if self.is_strict:

@@ -26,6 +26,20 @@ TABLE_CHANGES = W.all("tblPrChange tblPrExChange tblGridChange trPrChange tcPrCh
 NOTE_REFERENCES = {W.footnoteReference: W.footnote, W.endnoteReference: W.endnote}
 OTHER_PARTS = ("comments", "styles", "numbering")
 UNITS = (W.r, M.r, M.ctrlPr)
+PROPERTY_NAMES = {
+    **dict.fromkeys(("b", "bCs"), "bold"),
+    **dict.fromkeys(("i", "iCs"), "italic"),
+    **dict.fromkeys(("sz", "szCs"), "size"),
+    **dict.fromkeys(("pStyle", "rStyle", "tblStyle"), "style"),
+    "u": "underline",
+    "rFonts": "font",
+    "jc": "alignment",
+    "ind": "indent",
+    "numPr": "numbering",
+    "shd": "shading",
+    "lang": "language",
+    **dict.fromkeys(("pBdr", "tblBorders", "tcBorders"), "borders"),
+}
 Key = tuple[object, str, str]
 
 
@@ -144,6 +158,13 @@ class _Grouping:
             if change.kind == pb.CHANGE_KIND_FORMAT:
                 change.details.update(dict.fromkeys(_changed_properties(mark)))
 
+    def _merge(self, change: Change, into: Change) -> None:
+        if change is not into:
+            self.owners.update(dict.fromkeys(change.marks, into))
+            into.marks += change.marks
+            into.texts += change.texts
+            into.details |= change.details
+
     def _add_alone(self, mark: Element) -> None:
         """For a mark that is not on text. Those that reformat one table are one change."""
         change = self._container(mark)
@@ -225,7 +246,7 @@ class _Grouping:
     def _read_ranges(self, root: Element, marks: set[Element]) -> None:
         """A range goes with the changes in it, and the two halves of a move go together."""
         ends = revisions.range_ends(root)
-        moves: dict[str | None, dict[Change, None]] = defaultdict(dict)
+        moves: dict[str | None, list[Element]] = defaultdict(list)
         open_moves: dict[Element | None, Element] = {}  # by their ends
         for mark in root.iter(*MOVE_RANGES, *MOVE_RANGES.values(), W.moveFromRangeEnd, W.moveToRangeEnd):
             open_moves.pop(mark, None)
@@ -234,7 +255,8 @@ class _Grouping:
             for start in open_moves.values():
                 if mark.tag == MOVE_RANGES[str(start.tag)] and mark in self.owners:
                     self._join(self.owners[mark], start)
-                    moves[start.get(W.name)][self.owners[mark]] = None
+                    self._merge(self.owners[mark], into=self.owners[start])
+                    moves[start.get(W.name)].append(start)
         for start in (mark for mark in root.iter(*revisions.RANGE_ENDS) if mark in marks and mark not in self.owners):
             control = revisions.control_between(start, ends.get(start)) if start.tag in CONTROL_RANGES else None
             inner = () if control is None else control.iter(CONTROL_RANGES[str(start.tag)])
@@ -244,7 +266,8 @@ class _Grouping:
             self._join(change, start)
             if control is not None:
                 change.details["a content control"] = None
-        for halves in moves.values():
+        for starts in moves.values():
+            halves = dict.fromkeys(self.owners[start] for start in starts)
             for change in halves:
                 change.partners = [other for other in halves if other is not change]
 
@@ -279,17 +302,3 @@ def _changed_properties(mark: Element) -> list[str]:
         for properties in (revisions.old_properties(mark), parent_of(mark))
     )
     return [PROPERTY_NAMES.get(name, name) for name in old | now if old.get(name) != now.get(name)]
-
-
-PROPERTY_NAMES = {
-    **dict.fromkeys(("b", "bCs"), "bold"),
-    **dict.fromkeys(("i", "iCs"), "italic"),
-    **dict.fromkeys(("sz", "szCs"), "size"),
-    **dict.fromkeys(("pStyle", "rStyle", "tblStyle"), "style"),
-    "u": "underline",
-    "rFonts": "font",
-    "jc": "alignment",
-    "ind": "indent",
-    "numPr": "numbering",
-    "shd": "shading",
-}
