@@ -30,7 +30,7 @@ async def docx_edit(call: Call) -> Reply:
     for result in data["results"]:
         comment = f", comment id {result['comment_id']}" if "comment_id" in result else ""
         lines.append(f"{result['op']}: {result['count']}{comment}")
-        lines += map(_change_line, result["changes"][:MOST_CHANGES_SHOWN])
+        lines += map(_comment_line if comment else _change_line, result["changes"][:MOST_CHANGES_SHOWN])
         if (more := len(result["changes"]) - MOST_CHANGES_SHOWN) > 0:
             lines.append(f"  and {more} more paragraphs")
     return Reply.readable(data, lines)
@@ -41,10 +41,18 @@ def _is_positional(request: EditDocxRequest) -> bool:
     return any(field.name in POSITIONAL_FIELDS for edit in edits for field, _ in edit.ListFields())
 
 
+def _comment_line(change: Json) -> str:
+    return f"  [{change['index']}] on {_opening(change['before'])}: {_opening(change['after'])}"
+
+
+def _opening(text: str) -> str:
+    return f'"{text[:CONTEXT_CHARS]}{"…" * (len(text) > CONTEXT_CHARS)}"'
+
+
 def _change_line(change: Json) -> str:
     before, after = change["before"], change["after"]
     if before == after:
-        return f'  [{change["index"]}] "{before[:CONTEXT_CHARS]}{"…" * (len(before) > CONTEXT_CHARS)}"'
+        return f"  [{change['index']}] {_opening(before)}"
     start = max(0, len(os.path.commonprefix([before, after])) - CONTEXT_CHARS)
     tail = max(0, len(os.path.commonprefix([before[start:][::-1], after[start:][::-1]])) - CONTEXT_CHARS)
 

@@ -228,9 +228,9 @@ class ParagraphChange(_message.Message):
     index: _builtins.int
     """The paragraph's index before the call; for an insertion, its anchor's. 0 for a document property."""
     before: _builtins.str
-    """The old text."""
+    """The old text. For a new comment, the text that it is on or answers."""
     after: _builtins.str
-    """The new text."""
+    """The new text, or the new comment's."""
     def __init__(
         self,
         *,
