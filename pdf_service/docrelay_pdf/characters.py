@@ -20,7 +20,7 @@ ALEF_THEN_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
 # Bitmap fonts from TeX have no Unicode map, but their codes are ASCII apart from these.
 TEX_CODES = dict(zip("\x0b\x0c\x0d\x0e\x0f\x1b\x1c\x1d\x1e\x1f\x10\x11\x15\x16", "ﬀﬁﬂﬃﬄﬀﬁﬂﬃﬄ“”–—", strict=True))
 # Every so many characters are asked whether their font has a Unicode map; one that has none brings a full check.
-QUICK_STEP, THOROUGH_STEP = 40, 3
+QUICK_STEP, THOROUGH_STEP = 40, 5
 # Takes the place of a character that is not really there.
 FILLER = "\ufeff"
 # Word maps each glyph of an equation to its letter twice.

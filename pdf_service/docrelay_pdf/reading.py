@@ -60,8 +60,9 @@ def _warning(number: int, code: str, problem: str) -> Warning:
 
 
 def _loses_letters(layout: PageLayout, text: str) -> bool:
-    drawn = Counter("".join(word.text for word in layout.words))
-    written = Counter(text.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")))
+    drawn, written = Counter("".join([word.text for word in layout.words])), Counter(text)
+    for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹"):
+        written[str(digit)] += written[raised]
     return any(char.isalpha() or char.isdecimal() for char in drawn - written)
 
 

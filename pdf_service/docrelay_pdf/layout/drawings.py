@@ -79,7 +79,7 @@ class _Reader:
         self._channels = [ctypes.c_uint() for _ in range(4)]
 
     def read(self, objects: Iterator[Any], outer: pypdfium2.PdfMatrix | None) -> None:
-        frame = self._view.frame
+        frame, (left, bottom, right, top) = self._view.frame, self._floats
         for item in objects:
             kind = direct_calls.object_type(item)
             if kind == pdfium.FPDF_PAGEOBJ_TEXT:
@@ -89,7 +89,7 @@ class _Reader:
                 self.read((pdfium.FPDFFormObj_GetObject(item, index) for index in inner), _matrix(item, outer))
                 continue
             direct_calls.object_bounds(item, *self._into_floats)
-            edges = [value.value for value in self._floats]
+            edges = (left.value, bottom.value, right.value, top.value)
             box = self._view.box(*(outer.on_rect(*edges) if outer else edges))
             if box.x1 - box.x0 > LEAST_CROPPED_SIDE < box.bottom - box.top:
                 box = self._cropped(item, box, outer)
@@ -130,25 +130,20 @@ class _Reader:
         return True
 
     def _path(self, path: Any, box: Box, outer: pypdfium2.PdfMatrix | None) -> None:
+        count, width, height = direct_calls.path_segment_count(path), box.x1 - box.x0, box.bottom - box.top
+        is_dot = SMALLEST_DOT < width < LARGEST_DOT and abs(width - height) < 0.3 and count <= MOST_FRAME_SEGMENTS
+        if count > 5 and width < SMALLEST_CELL and height < SMALLEST_CELL:
+            # Most likely a letter drawn as an outline, of which there may be thousands.
+            self._found.curves.append(box)
+            self._found.dots += [box] * is_dot
+            return
         filled, stroked = ctypes.c_int(), ctypes.c_int()
         direct_calls.path_draw_mode(path, ctypes.byref(filled), ctypes.byref(stroked))
-        count = direct_calls.path_segment_count(path)
-        if not (filled.value or stroked.value):
+        self._found.dots += [box] * bool(is_dot and filled.value)
+        if not (filled.value or stroked.value) or (count <= 5 and self._add_rule(box)):
             return
-        width, height = box.x1 - box.x0, box.bottom - box.top
-        if (
-            filled.value
-            and SMALLEST_DOT < width < LARGEST_DOT
-            and abs(width - height) < 0.3
-            and count <= MOST_FRAME_SEGMENTS
-        ):
-            self._found.dots.append(box)
-        if count <= 5 and self._add_rule(box):
-            return
-        if count > 5 and width < SMALLEST_CELL and height < SMALLEST_CELL:
-            self._found.curves.append(box)
-            return
-        outlines = self._outlines(path, count, _matrix(path, outer))
+        may_be_rounded = bool(stroked.value) and count <= MOST_FRAME_SEGMENTS
+        outlines = self._outlines(path, count, _matrix(path, outer), may_be_rounded)
         if outlines is None:
             self._found.curves.append(box)
             return
@@ -169,7 +164,9 @@ class _Reader:
                 for side in straight:
                     self._add_rule(side)
 
-    def _outlines(self, path: Any, count: int, matrix: pypdfium2.PdfMatrix) -> list[list[Point]] | None:
+    def _outlines(
+        self, path: Any, count: int, matrix: pypdfium2.PdfMatrix, may_be_rounded: bool
+    ) -> list[list[Point]] | None:
         """None for artwork."""
         outlines: list[list[Point]] = []
         x, y = self._floats[:2]
@@ -177,7 +174,7 @@ class _Reader:
             self._segments_left -= 1
             segment = direct_calls.path_segment(path, index)
             kind = direct_calls.segment_type(segment)
-            if self._segments_left < 0 or (kind == pdfium.FPDF_SEGMENT_BEZIERTO and count > MOST_FRAME_SEGMENTS):
+            if self._segments_left < 0 or (kind == pdfium.FPDF_SEGMENT_BEZIERTO and not may_be_rounded):
                 return None
             direct_calls.segment_point(segment, *self._into_floats[:2])
             point = matrix.on_point(x.value, y.value)

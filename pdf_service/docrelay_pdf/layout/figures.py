@@ -9,7 +9,7 @@ from docrelay_pdf.layout.model import Line, Sheet, Table
 # In points.
 NEAR, LEAST_SIDE = 6.0, 40.0
 BACKDROP_SHARE = 0.8
-MOST_PIECES = 400
+MOST_PIECES = 200
 LEAST_PROSE_WORDS, MOST_PROSE_LINES = 8, 2
 
 

@@ -18,8 +18,8 @@ def candidates(phrases: list[Line], page: ByHeight, taken: list[Box]) -> list[Bo
     runs: list[list[list[Line]]] = []
     level = rows(phrase for phrase in phrases if not phrase.words[0].askew)
     for row in level:
-        if len(row) == 1 and 2 * sum([word.text[-1].isdigit() for word in row[0].words]) < max(len(row[0].words), 4):
-            continue  # with no gap in it, only a row of figures may be cells
+        if _is_running_text(row):
+            continue
         for seed in _seeds(pieces(row, [])):
             run = next((run for run in reversed(runs[-6:]) if _goes_on(run, seed, page, taken)), None)
             if run:
@@ -28,6 +28,15 @@ def candidates(phrases: list[Line], page: ByHeight, taken: list[Box]) -> list[Bo
                 runs.append([seed])
     boxes = [_with_last_lines(run, page) for run in runs if len(run) >= LEAST_ROWS]
     return [with_header(box, page, ruled=False) for box in boxes]
+
+
+def _is_running_text(row: list[Line]) -> bool:
+    """One phrase, or a long one in each of a page's columns. Figures alone may be cells with no wide gap."""
+    return all(
+        (len(row) == 1 or len(phrase.words) >= LEAST_PROSE_WORDS)
+        and 2 * sum([word.text[-1].isdigit() for word in phrase.words]) < max(len(phrase.words), 4)
+        for phrase in row
+    )
 
 
 def _seeds(row: list[Line]) -> list[list[Line]]:
