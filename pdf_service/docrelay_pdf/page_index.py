@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, closing
+from contextlib import aclosing, closing, suppress
 from typing import NamedTuple
 
 from docrelay.errors import Code, DocrelayError
@@ -10,6 +10,7 @@ from docrelay.v1 import pdf_pb2 as pb
 from docrelay_pdf.annotations import Annotations, annotations
 from docrelay_pdf.characters import characters
 from docrelay_pdf.opening import open_page
+from docrelay_pdf.pacing import PageFailedError, page_job
 from docrelay_pdf.page_kind import is_scanned, kind_of
 from docrelay_pdf.search.folding import folded
 from docrelay_runtime.cache import Source
@@ -62,11 +63,8 @@ async def batches(
 
 
 async def _batch(service: Service, source: Source, first: int, last: int) -> list[IndexedPage]:
-    try:
-        return await service.cached(index_pages, source, first, last)
-    except DocrelayError as error:
-        if error.code is not Code.PARSE_ERROR:
-            raise
+    with suppress(PageFailedError):
+        return await page_job(service, index_pages, source, first, last)
     # A page crashed the parser. Halving finds it, and keeps the others.
     middle = (first + last) // 2
     if first == last:
@@ -78,11 +76,8 @@ async def _batch(service: Service, source: Source, first: int, last: int) -> lis
 
 
 async def refuse_a_scan(service: Service, source: Source, page_count: int) -> None:
-    kinds: list[int] = []
+    if any(page.kind == pb.PAGE_KIND_TEXT for page in await _batch(service, source, 1, min(BATCH_PAGES, page_count))):
+        return
     async with aclosing(batches(service, source, range(1, page_count + 1), page_count)) as pages:
-        async for batch in pages:
-            kinds += [page.kind for page in batch]
-            if pb.PAGE_KIND_TEXT in kinds:
-                return
-    if is_scanned(kinds):
-        raise DocrelayError(Code.SCANNED_PDF, SCANNED)
+        if is_scanned([page.kind async for batch in pages for page in batch]):
+            raise DocrelayError(Code.SCANNED_PDF, SCANNED)

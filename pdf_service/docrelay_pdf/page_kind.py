@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import islice
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -20,6 +21,7 @@ MOST_UNDECODED_SHARE = 0.3
 ODD_SYMBOL = re.compile(r"""[!"#$%&'*+;<=>?@]""")
 SENSIBLE = re.compile(r"[a-z]{3}|^[-+<>=$(]*[\d.,]+[%*)]*$")
 MOST_OBJECTS_ON_A_BARE_PAGE = 50
+HEAVY_PICTURE_BYTES = 20_000
 
 
 def visible_text(page: pypdfium2.PdfPage) -> str:
@@ -34,10 +36,16 @@ def kind_of(page: pypdfium2.PdfPage, text: str, *, annotated: bool = False) -> "
     if not words:
         if annotated and _is_bare(page):
             return pb.PAGE_KIND_TEXT
-        return pb.PAGE_KIND_BLANK if is_blank(page) else pb.PAGE_KIND_SCAN
+        return pb.PAGE_KIND_SCAN if _has_a_heavy_picture(page) or not is_blank(page) else pb.PAGE_KIND_BLANK
     letters = sum(map(len, words))
     garbled = len(UNDECODED.findall(text)) > MOST_UNDECODED_SHARE * letters or _is_symbol_soup(text, words, letters)
     return pb.PAGE_KIND_GARBLED if garbled else pb.PAGE_KIND_TEXT
+
+
+def _has_a_heavy_picture(page: pypdfium2.PdfPage) -> bool:
+    """Such a page need not be drawn to know that it shows something, and a long scan has hundreds."""
+    pictures = (item for item in islice(page.get_objects(), 10) if item.type == pdfium.FPDF_PAGEOBJ_IMAGE)
+    return any(pdfium.FPDFImageObj_GetImageDataRaw(item, None, 0) > HEAVY_PICTURE_BYTES for item in pictures)
 
 
 def _is_bare(page: pypdfium2.PdfPage) -> bool:

@@ -37,7 +37,7 @@ def _region(region: Json) -> str:
 async def pdf_info(call: Call) -> Reply:
     data = await _ask(call)
     text = "scanned, no text" if data["scanned"] else "has text" if data["hasTextLayer"] else "no usable text"
-    lines = [f"{data['page_count']} pages; {text}{'; has a form' * data['has_forms']}"]
+    lines = [f"{data['page_count']} page{'s' * (data['page_count'] != 1)}; {text}{'; has a form' * data['has_forms']}"]
     lines += [f"{name}: {value}" for name, value in data["metadata"].items()]
     lines += [f"Pages without usable text: {as_ranges(data['pages_without_text'])}"] * bool(data["pages_without_text"])
     lines += [f"Attachments: {', '.join(data['attachments'])}"] * bool(data["attachments"])
@@ -86,7 +86,7 @@ async def pdf_search(call: Call) -> Reply:
 
 async def pdf_tables(call: Call) -> Reply:
     data = await _ask(call)
-    lines = [] if data["tables"] else ["No tables found."]
+    lines = [] if data["tables"] or data["truncated"] else ["No tables found."]
     for table in data["tables"]:
         pages = "pages {page}-{last_page}" if table["last_page"] > table["page"] else "page {page}"
         title = f"Table on {pages}{', from row {first_row}, partial' * ('partial' in table)}".format(**table)
