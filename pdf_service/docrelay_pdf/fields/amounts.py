@@ -59,7 +59,7 @@ def _surroundings() -> tuple[re.Pattern[str], re.Pattern[str]]:
     sign = sign_pattern()
     return (
         re.compile(rf"(?P<open>\( ?)?(?P<minus>[-–] ?)?(?:(?<![A-Za-z])(?P<sign>{sign})\.? ?(?P<inner>[-–(] ?)?)?$"),
-        re.compile(rf"(?P<minus>-(?!\S))?(?P<early>\))?(?: ?(?P<sign>{sign})(?![^\W\d_]))?(?P<close> ?\))?"),
+        re.compile(rf"(?P<minus>-(?!\S)| ?CR\b)?(?P<early>\))?(?: ?(?P<sign>{sign})(?![^\W\d_]))?(?P<close> ?\))?"),
     )
 
 
@@ -94,7 +94,7 @@ def _is_in_a_code(text: str, start: int, end: int) -> bool:
 
 
 def _negative(text: str, before: re.Match[str], after: re.Match[str], is_money: bool) -> tuple[int, int] | None:
-    """The reach of the marks that make an amount negative: -12.00, $-12.00, 12.00- or (12.00)."""
+    """The reach of the marks that make an amount negative: -12.00, $-12.00, 12.00-, 12.00 CR or (12.00)."""
     inner = (before["inner"] or " ")[0]
     if inner in MINUS:
         return before.start("sign"), after.start()

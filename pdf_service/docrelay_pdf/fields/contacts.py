@@ -1,7 +1,7 @@
 """Email addresses and phone numbers, which need no label to be known."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import phonenumbers
@@ -28,6 +28,13 @@ def emails(printed: Printed) -> Iterator[Candidate]:
             yield Candidate(match[0], [phrase.span(*match.span())], "email_address", 2.0)
         if under and tail and not EMAIL.search(phrase.text) and (wrapped := EMAIL.search(phrase.text + tail)):
             yield Candidate(wrapped[0], [phrase.span(wrapped.start()), under.span()], "email_address", 2.0)
+
+
+def earliest_first(printed: Printed, found: Iterable[Candidate]) -> Iterator[Candidate]:
+    """An applicant's own details come before those of referees."""
+    for position, candidate in enumerate(found):
+        candidate.score += 0.1 * (position == 0) - 0.5 * min(printed.depth(candidate.spans[0].phrase), 1.1)
+        yield candidate
 
 
 def international(text: str) -> str | None:

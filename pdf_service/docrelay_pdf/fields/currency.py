@@ -23,6 +23,14 @@ def _code(printed: Printed, sign: str) -> str | None:
     return currency_signs().get(sign) or currency_signs().get(sign.lower())
 
 
+def code_beside(amount: Candidate) -> str | None:
+    """The currency that an amount or its caption names beyond doubt."""
+    signs = re.findall(
+        rf"(?<![^\W\d_]){sign_pattern()}(?![^\W\d_])", f"{amount.raw} {amount.label and amount.label.text}"
+    )
+    return next(filter(None, (currency_signs().get(s) for s in signs if s not in SHARED_SIGNS | NOT_CURRENCIES)), None)
+
+
 def _signs(printed: Printed, span: Span, unlikely: set[str]) -> Iterator[Candidate]:
     for match in re.finditer(rf"(?<![^\W\d_]){sign_pattern()}(?![^\W\d_])", span.text):
         if match[0] not in unlikely and (code := _code(printed, match[0])):
@@ -38,10 +46,9 @@ def currencies(printed: Printed, total: Candidate | None) -> Iterator[Candidate]
             for found in _signs(printed, phrase.span(), set() if phrase is span.phrase else NOT_CURRENCIES):
                 found.rule, found.score = "beside_total", found.score + 3.0 + 0.2 * (phrase is span.phrase)
                 yield found
-    with_money = (p for p in printed.phrases if printed.labels[p] or any(a.sign for a in printed.amounts(p)))
     everywhere = [
         found
-        for phrase in with_money
+        for phrase in printed.phrases
         if any(a.sign for a in printed.amounts(phrase)) or printed.has(phrase, "amount", "total", "unit_price", "net")
         for found in _signs(printed, phrase.span(), NOT_CURRENCIES)
     ]

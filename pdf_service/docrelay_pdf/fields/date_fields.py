@@ -88,10 +88,12 @@ class Dates:
         return any(self._printed.has(phrase, "invoice_number") for phrase in near)
 
     def _dates_another(self, label: Label, is_order: bool) -> bool:
-        """As in "Order no./Date"."""
+        """As in "Order no./Date" and "Date shipped:"."""
+        if re.match(r" [^\d:/(]+:", label.span.after):
+            return True
         others = ("other_number", "customer_number", "invoice_number" if is_order else "order_number")
         earlier = self._printed.labels_in(label.phrase.span(0, label.span.start))
-        return label.span.before.rstrip().endswith("/") and any(other.means(*others) for other in earlier[-1:])
+        return label.span.before.rstrip().endswith(("/", "&")) and any(other.means(*others) for other in earlier[-1:])
 
     def _heads_line_items(self, label: Label) -> bool:
         row = label.phrase.page.rows[label.phrase.row]
@@ -179,7 +181,8 @@ class Dates:
         printed, phrase = self._printed, label.phrase
         around = [phrase, *phrase.to_the_left()[:1], *filter(None, [phrase.span().above(0.8)])]
         around += around[-1].to_the_left()[:1] if around[-1].row < phrase.row else []
-        if not any(printed.has(other, "payment", "payment_terms", "due_date", "amount_due") for other in around):
+        is_about_paying = any(printed.has(other, "payment", "payment_terms", "due_date") for other in around)
+        if not is_about_paying and not printed.has(phrase, "amount_due"):
             return None
         if any(0 <= label.span.start - earlier.end <= 2 for earlier in printed.dates[phrase]):
             return None  # the end of a period

@@ -9,6 +9,7 @@ from docrelay_pdf.fields.dates import PrintedDate
 from docrelay_pdf.fields.printed import Printed
 
 TERM_IN_DAYS = re.compile(r"(?i)\bnet ?(\d{1,3})\b|\b(\d{1,3}) days\b")
+STATED_ORDER = re.compile(r"(?i)\b(?:dd[./-]mm|mm[./-]dd)[./-]yy")
 NOT_AMERICAN = re.compile(r"\b(GST|ABN|VAT)\b|[£€₹]")
 MOST_COMPARED = 30
 
@@ -24,12 +25,13 @@ def date_order(printed: Printed, embedded: set[date]) -> DateOrder:
     doubtful = [found for found in every if found.is_ambiguous]
     proven = {bool(found.day_first) for found in every if not (found.day_first and found.month_first)}
     backed = {order for order in (True, False) for found in doubtful if found.reading(order) in embedded}
-    for orders in (proven, backed):
+    text = "\n".join(phrase.text for phrase in printed.phrases)
+    stated = {match[0][0] in "dD" for match in STATED_ORDER.finditer(text)}
+    for orders in (proven, stated, backed):
         if len(orders) == 1:
             return DateOrder(orders.pop(), True)
     if not proven and (printed.languages[0] != "en" or all(found.mark == "." for found in doubtful)):
         return DateOrder(True, True)
-    text = "\n".join(phrase.text for phrase in printed.phrases)
     terms = {int(match[1] or match[2]) for match in TERM_IN_DAYS.finditer(text)}
     fitting = [order for order in (True, False) if _fit_together(every[:MOST_COMPARED], order, terms)]
     if len(fitting) == 1:

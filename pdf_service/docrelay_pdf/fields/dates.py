@@ -56,8 +56,12 @@ def _months(language: str) -> dict[str, int]:
         for context in ("format", "stand-alone")
         for number, name in get_month_names(width, context, language).items()
     }
-    # People shorten names in more ways than CLDR lists: Sept, Mrz., févr.
-    return {name[:length]: number for name, number in names.items() for length in (4, 3)} | names
+    # People shorten names in more ways than CLDR lists: "Sept" for "Sep".
+    return (
+        {name[:length]: number for name, number in names.items() for length in (4, 3)}
+        | names
+        | vocabulary().months[language]
+    )
 
 
 def _month(name: str) -> int | None:

@@ -15,6 +15,7 @@ from docrelay.v1.document_pb2 import Warning
 ROOTS = {
     "CrossIndustryInvoice": "invoice_number",
     "CrossIndustryDocument": "invoice_number",
+    "Invoice": "invoice_number",  # ZUGFeRD's release candidate
     "SCRDMCCBDACIOMessageStructure": "order_number",
 }
 MOST_BYTES = 20 * 1024 * 1024
@@ -84,8 +85,8 @@ def embedded_values(document: pypdfium2.PdfDocument, warnings: list[Warning]) ->
         with suppress(pypdfium2.PdfiumError, etree.XMLSyntaxError):
             content = bytes(attachment.get_data())
             root = etree.fromstring(content, parser) if len(content) <= MOST_BYTES else None
-            if root is not None and etree.QName(root).localname in ROOTS:
-                return _values(root, warnings)
+            if root is not None and etree.QName(root).localname in ROOTS and (values := _values(root, warnings)):
+                return values
         message = f"The attachment {name[:80]} is damaged, too large, or not Factur-X, ZUGFeRD or Order-X."
         warnings.append(Warning(code="XML_NOT_READ", message=message))
     return {}

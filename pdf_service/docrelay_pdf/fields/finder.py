@@ -9,11 +9,12 @@ from docrelay_pdf.fields.address_blocks import block_under
 from docrelay_pdf.fields.candidates import LEAST_SCORE, Candidate, Missing, choose
 from docrelay_pdf.fields.coercion import coerced, narrowed, objection
 from docrelay_pdf.fields.labelled import Labelled
+from docrelay_pdf.fields.meaning import MONEY_ROLES, kind_of_document, role_of
 from docrelay_pdf.fields.money_lines import amount_candidate
 from docrelay_pdf.fields.names import is_address
 from docrelay_pdf.fields.page import Phrase, Span
 from docrelay_pdf.fields.printed import Printed
-from docrelay_pdf.fields.roles import MONEY_ROLES, Roles, agrees, kind_of_document, role_of
+from docrelay_pdf.fields.roles import Roles, agrees
 from docrelay_pdf.fields.schema import Json
 from docrelay_pdf.fields.vocabulary import key_of
 from docrelay_pdf.fields.wanted import Field
@@ -40,6 +41,8 @@ class Finder:
             found = self._checked(field, self.roles.find(role))
         if isinstance(found, Missing) and isinstance(titled := self._checked(field, choose(given, "")), Candidate):
             found = titled
+        if role == "total" and isinstance(found, Candidate):
+            found = replace(found, doubts=found.doubts | self.roles.doubts_about_the_total())
         if role in self.roles.embedded:
             return self._with_embedded(field, role, found)
         if isinstance(found, Missing) and role in MONEY_ROLES:

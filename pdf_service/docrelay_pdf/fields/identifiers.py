@@ -35,7 +35,7 @@ def read_identifier(printed: Printed, span: Span) -> Candidate | None:
         reach = piece.end()
     if not end and re.fullmatch(r"[\w/-]{3,}", text) and ":" in span.before[-3:] and not printed.labels_in(span):
         return Candidate(text, [span], "", NO_DIGITS) if key_of(text) not in NO_NUMBER else None
-    code = span.part(0, end).stripped(" .")
+    code = span.part(0, end).stripped(" .-")
     is_money = any(
         a.start <= code.start < a.end and (a.sign or a.is_percent) and a.end >= code.end and not code.text[:1].isalpha()
         for a in printed.amounts(span.phrase)
@@ -48,6 +48,11 @@ def _is_date_or_amount(printed: Printed, code: Span) -> bool:
     return bool(re.fullmatch(r"[\d.,]*[.,]\d\d", code.text)) or any(
         date.start <= code.start and code.end <= date.end for date in printed.dates[code.phrase]
     )
+
+
+def _is_part_of_an_address(printed: Printed, code: Span) -> bool:
+    """As a house number and a phone number are."""
+    return bool(printed.plain_words(code.phrase.span(code.end))) or bool(re.fullmatch(r"[+\d-]+ [\d -]{3,}", code.text))
 
 
 def titles(printed: Printed, concept: str) -> list[Label]:
@@ -82,8 +87,8 @@ def own_numbers(printed: Printed, concept: str, title: str) -> Iterator[Candidat
         if found and not _is_date_or_amount(printed, found.spans[0]):
             code = found.spans[0]
             is_apart = code.phrase is not label.phrase
-            if not re.search(r"\d", code.text) or (is_apart and printed.plain_words(code.phrase.span(code.end))):
-                continue  # the first word of something else, such as a street
+            if not re.search(r"\d", code.text) or (is_apart and _is_part_of_an_address(printed, code)):
+                continue
             found.rule = "after_title"
             yield found
     for label in printed.labelled("number", "reference"):

@@ -3,10 +3,10 @@
 import re
 from itertools import takewhile
 
-from docrelay_pdf.fields.address_blocks import best_name, block_under, holds_an_address, party
+from docrelay_pdf.fields.address_blocks import NEW_PARAGRAPH, best_name, block_under, holds_an_address, party
 from docrelay_pdf.fields.candidates import Candidate
 from docrelay_pdf.fields.money_lines import heads_line_items
-from docrelay_pdf.fields.names import is_sender_line, legal_forms, name_in
+from docrelay_pdf.fields.names import is_address, is_sender_line, legal_forms, name_in
 from docrelay_pdf.fields.page import Phrase, Span
 from docrelay_pdf.fields.party_headings import name_beside
 from docrelay_pdf.fields.places import is_caption
@@ -47,7 +47,10 @@ class Letterhead:
         inside: set[Phrase] = set()
         upper: list[tuple[Span, list[Phrase]]] = []
         for phrase, first in self._names.items():
-            if phrase in inside or self._is_a_value(phrase) or BANK.search(first.text):
+            if phrase in inside or self._is_a_value(phrase):
+                continue
+            if self._ends_an_address(phrase) or (BANK.search(first.text) and printed.depth(phrase) > LETTERHEAD / 2):
+                inside.update(block_under(printed, phrase))
                 continue
             block = self._address_under(phrase)
             inside.update(block)
@@ -55,7 +58,9 @@ class Letterhead:
             depth, is_company = printed.depth(phrase), bool(legal_forms(printed, name))
             has_address = bool(block) or phrase in self._senders
             is_prominent = not phrase.row or (phrase.size >= LARGE * printed.usual_size and depth < LETTERHEAD)
-            if depth > FOOTER and (has_address or is_company):
+            if first.before.lower() == "for ":
+                self._issuer(name, "signature", 2.0)
+            elif depth > FOOTER and (has_address or is_company):
                 self._issuer(name, "footer", 1.2 + 0.5 * is_company + 0.3 * has_address)
             elif phrase in self._senders and depth < ADDRESSEE:
                 self._issuer(name, "sender_line", 2.3 - depth)
@@ -81,10 +86,18 @@ class Letterhead:
             return True
         return bool(above and self._printed.has(above, "attention", "bank") and is_caption(self._printed, above))
 
+    def _ends_an_address(self, phrase: Phrase) -> bool:
+        """Whether it is the town or the country under a street."""
+        above = phrase.span().above(NEW_PARAGRAPH)
+        if not above or above in self._senders or abs(above.size - phrase.size) > 0.1 * phrase.size:
+            return False
+        return is_address(self._printed, above.span()) and not legal_forms(self._printed, phrase.span())
+
     def _address_under(self, phrase: Phrase) -> list[Phrase]:
         lines = [] if phrase in self._senders else block_under(self._printed, phrase)
         block = list(takewhile(lambda line: line not in self._taken and line not in self._senders, lines))
-        return block if holds_an_address(self._printed, block) else []
+        has_contact = any("@" in line.text or self._printed.has(line, "phone") for line in block[:3])
+        return block if has_contact or holds_an_address(self._printed, block) else []
 
     def _signs_of_an_addressee(self, phrase: Phrase, block: list[Phrase]) -> float:
         is_in_window = bool(block) and any(

@@ -55,7 +55,7 @@ def kind_of(parts: list[frozenset[str]]) -> str | None:
     lead = next(part for part in parts if part & {*MONEY_CONCEPTS, "amount", "unit_price", "including", "excluding"})
     if has("including", "excluding") and (lead & {*SUMS, "amount", "net"} or has(*SUMS)):
         if has("discount", "shipping") and not has("tax"):
-            return "subtotal" if has("excluding", "discount", "subtotal") else "total"
+            return "subtotal" if has("excluding", "subtotal") else "total"
         if lead & {"shipping", "discount"}:
             return "shipping" if "shipping" in lead else "discount"
         return "net" if has("excluding", "net") else next((k for k in ("amount_due", "subtotal") if has(k)), "gross")
@@ -180,7 +180,9 @@ def _cells_to_the_right(printed: Printed, phrase: Phrase) -> list[tuple[Phrase, 
             leading = [a for a in printed.amounts(other)[:1] if a.sign and not a.start]
             if leading and not cells:
                 return [(other, leading[0])]  # with a remark after it: "£42.00 (includes VAT)"
-            if cells or not other.text.startswith(("(", "/", "（")) or printed.amounts(other):
+            is_remark = other.text.startswith(("(", "/", "（")) and not printed.amounts(other)
+            is_count = re.fullmatch(r"\d{1,4} [^\W\d]+\.?", other.text)  # "Total   3 items   45.00"
+            if cells or not (is_remark or is_count):
                 break
         elif cells and other.row != cells[-1][0].row:
             break

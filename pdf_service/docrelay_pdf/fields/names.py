@@ -19,6 +19,11 @@ HOUSE_NUMBER = re.compile(
 AFTER_A_TOWN = re.compile(r",? (?:[A-Z][A-Za-z. ]{1,16},? )?(?:- )?[A-Z]{0,2}\d[\dA-Z -]{3,9}(?:,? [A-Za-z ]{2,20})?")
 BAR = re.compile(r"\s*[|•·∙⋅●▪◆;]\s*|\s[*/]\s")
 DASH, COMMA = re.compile(r"\s[-–—]\s"), re.compile(r"[,，]\s*")
+# An address or a sentence that follows a company's legal form.
+AFTER_A_FORM = re.compile(r"\.? (?:[A-Za-z]+ [a-z]{2}|[^,]*\d)")
+COPYRIGHT, SIGNED_FOR = re.compile(r"(?i)(?:copyright )?(?:©|\(c\)) ?[\d –-]*"), re.compile(r"(?i)for ")
+NOT_IN_A_NAME = re.compile(r"(?i)[:：!?%]|\d{5}|^c/o")
+BRANCH_NUMBER = re.compile(r" - \d+$")
 DETAILS = ("phone", "fax", "email", "web", "tax_id", "other_number", "iban", "bic", "customer_number")
 # A line that starts with one of these is about something else.
 NEVER_STARTS_A_NAME = ("attention", "greeting", "invoice_number", "order_number", "issue_date", "due_date", "payee")
@@ -50,9 +55,11 @@ def legal_forms(printed: Printed, span: Span) -> list[Label]:
 
 
 def _is_a_word(form: Label, name: Span) -> bool:
-    """As "sa" is, and the "Co" of "Co-op". A form that comes first is in capitals."""
-    text = form.span.text
-    return text.isalpha() and ((text.islower() and len(text) < 3) or (form.span.start == name.start and text.istitle()))
+    """As "sa" is, the "Co" of "Co-op", and the "AB" of a postcode. A form that comes first is in capitals."""
+    text, span = form.span.text, form.span
+    in_postcode = re.search(r"(?:\d|\d{4} )$", span.before) or re.match(r",? \d{4,5}\b(?! [^\W\d]{4})", span.after)
+    is_short = len(text) < 3 and (text.islower() or bool(in_postcode))
+    return text.isalpha() and (is_short or (span.start == name.start and text.istitle()))
 
 
 def identity(printed: Printed, name: Span) -> str:
@@ -76,49 +83,66 @@ def _before_the_address(printed: Printed, span: Span) -> Span:
         if label.span.start > span.start and label.means(*DETAILS, "address") and _is_detail(label):
             span = span.phrase.span(span.start, label.span.start)
             break
-    form_starts = {form.span.start - span.start for form in legal_forms(printed, span)}
-    for mark in sorted([*COMMA.finditer(span.text), *DASH.finditer(span.text)], key=re.Match.start):
-        rest = span.text[mark.end() :]
-        if mark.end() not in form_starts and (_has_particulars(rest) or any(s < mark.start() for s in form_starts)):
-            span = span.part(0, mark.start())
-            break
-    for form in legal_forms(printed, span)[-1:]:
-        rest = span.phrase.text[form.span.end : span.end]
-        if form.span.start > span.start and re.search(r"\d|^\.? [a-z]+ [a-z]", rest):
-            return span.phrase.span(span.start, form.span.end + rest.startswith("."))
+    first_digit = span.start + len(re.split(r"(?<=\s)\d", span.text)[0])
+    forms = [form.span for form in legal_forms(printed, span) if span.start < form.span.start < first_digit]
+    start = forms[-1].end - span.start if forms else 0
+    if forms and AFTER_A_FORM.match(span.text, start):
+        return span.part(0, start + span.text.startswith(".", start))
+    for mark in sorted([*COMMA.finditer(span.text, start), *DASH.finditer(span.text, start)], key=re.Match.start):
+        if forms or _has_particulars(span.text[mark.end() :]):
+            return span.part(0, mark.start())
     return span
+
+
+def _without_preamble(printed: Printed, span: Span) -> Span:
+    """Without a "Mr", a "© 2030", or the "For" over a signature."""
+    for label in printed.labels_in(span)[:1]:
+        if label.span.start == span.start and label.means("salutation") and not label.span.after[:1].isalpha():
+            return span.phrase.span(label.span.end, span.end).stripped(" .:")
+    preamble = COPYRIGHT.match(span.text) or (legal_forms(printed, span) and SIGNED_FOR.match(span.text))
+    return span.part(preamble.end() if preamble else 0).stripped(" •·|*")
+
+
+def _is_no_name(printed: Printed, name: Span) -> bool:
+    """Whatever the context: it is a number, a date, a sum, a web address or a caption with its value."""
+    text, phrase = name.text, name.phrase
+    letters = sum(map(str.isalpha, text))
+    first = [label for label in printed.labels_in(name)[:1] if label.span.start == name.start]
+    return (
+        letters < max(2, len(text) / 2)
+        or len(text.split()) > MOST_WORDS
+        or bool(NOT_IN_A_NAME.search(text) or INTERNET_ADDRESS.search(text))
+        or any(name.start <= day.start < name.end for day in printed.dates[phrase])
+        or any(a.looks_like_money and name.start <= a.start < name.end for a in printed.amounts(phrase))
+        or any(_is_detail(label) or label.means(*NEVER_STARTS_A_NAME) for label in first)
+    )
+
+
+def _is_wording(printed: Printed, name: Span, is_expected: bool) -> bool:
+    """Whether it is a heading, a title or a sentence."""
+    labels, words = printed.labels_in(name), name.text.split()
+    small = sum(word.islower() for word in words)
+    if small > min(MOST_SMALL_WORDS, 2 + len(words) - small):
+        return True
+    if labels and labels[0].span.start == name.start and labels[0].means("furniture") and " " in labels[0].span.text:
+        return True
+    has_article = len(labels) == 2 and labels[0].means("dated")  # "Le", "Die"
+    is_heading = bool(labels) and not printed.plain_words(name) and not has_article
+    if is_expected:
+        return is_heading and name.text.isalpha()
+    return is_heading or any(label.means("invoice_title", "sellers_title", "order_title") for label in labels)
 
 
 def name_in(printed: Printed, span: Span, *, is_expected: bool = False) -> Span | None:
     """The name that a span starts with, if any. Where one is expected, it may be made of label words."""
-    for label in printed.labels_in(span)[:1]:
-        if label.span.start == span.start and label.means("salutation") and not label.span.after[:1].isalpha():
-            span = span.phrase.span(label.span.end, span.end).stripped(" .:")
-    name = _before_the_address(printed, span.stripped(" •·|©*")).stripped(" ,;-–—(")
-    text, labels = name.text, printed.labels_in(name)
-    letters, words = sum(map(str.isalpha, text)), text.split()
-    if letters < 2 or letters < len(text) / 2 or len(words) > MOST_WORDS or re.search(r"[:：!?%]|\d{5}", text):
-        return None
-    if INTERNET_ADDRESS.search(text) or any(name.start <= d.start < name.end for d in printed.dates[span.phrase]):
-        return None
-    if any(a.looks_like_money and name.start <= a.start < name.end for a in printed.amounts(span.phrase)):
-        return None
-    first = labels[0] if labels and labels[0].span.start == name.start else None
-    if text.lower().startswith("c/o"):
-        return None
-    if first and (_is_detail(first) or first.means(*NEVER_STARTS_A_NAME)):
+    name = _before_the_address(printed, _without_preamble(printed, span)).stripped(" ,;-–—(")
+    if _is_no_name(printed, name):
         return None
     if legal_forms(printed, name):
-        return name if len(words) > 1 or re.search(f"[{HAN}]", text) or printed.plain_words(name) else None
-    is_heading = labels and not printed.plain_words(name) and not (len(labels) == 2 and labels[0].means("dated"))
-    is_title = any(label.means("invoice_title", "order_title") for label in labels)
-    is_sentence = sum(word.islower() for word in words) > min(MOST_SMALL_WORDS, 2 + sum(not w.islower() for w in words))
-    is_thanks = first and first.means("furniture") and " " in first.span.text
+        return name if " " in name.text or re.search(f"[{HAN}]", name.text) or printed.plain_words(name) else None
     is_town = name.after.startswith((",", " -")) and AFTER_A_TOWN.fullmatch(span.phrase.text, name.end, span.end)
-    if is_expected:
-        is_heading = is_title = name.text.isalpha() and bool(is_heading)
-    is_street = is_address(printed, name) and not (is_expected and re.search(r" - \d+$", text))
-    return None if is_heading or is_title or is_sentence or is_thanks or is_town or is_street else name
+    is_street = is_address(printed, name) and not (is_expected and BRANCH_NUMBER.search(name.text))
+    return None if is_town or is_street or _is_wording(printed, name, is_expected) else name
 
 
 def numbered_name(printed: Printed, span: Span) -> Span | None:
@@ -130,4 +154,5 @@ def is_sender_line(printed: Printed, phrase: Phrase, name: Span) -> bool:
     """A name and its address on one line, as over the window of an envelope."""
     rest = phrase.span(name.end)
     has_street = len(re.findall(r"\d+", rest.text)) > 1 or _has_street(printed, rest)
-    return has_street and bool(POSTCODE.search(rest.text)) and len(re.findall(r"[,|•·∙⋅●*/–-]", rest.text)) >= 2
+    is_set_off = phrase.size < printed.usual_size or len(re.findall(r"[,|•·∙⋅●*/–-]", rest.text)) >= 2
+    return has_street and is_set_off and bool(POSTCODE.search(rest.text))

@@ -81,7 +81,8 @@ def _names_after(printed: Printed, label: Label) -> Iterator[tuple[Candidate, li
         is_over_an_address = len(lines) > 1 and is_address(printed, lines[1])
         if is_beside and is_caption(printed, first.phrase) and not (is_over_an_address and label.has_colon):
             continue
-        name = best_name(printed, lines) if rule == "under_label" or name_in(printed, first) else None
+        is_a_code = bool(re.fullmatch(r"[A-Z#-]*\d[\w/-]*", first.text)) and holds_an_address(printed, block)
+        name = best_name(printed, lines) if rule == "under_label" or is_a_code or name_in(printed, first) else None
         if not name and (is_over_an_address or (first.phrase is label.phrase and label.has_colon)):
             name = name_in(printed, first, is_expected=True)
         if not name and is_over_an_address and len(lines) > 2 and is_address(printed, lines[2]):

@@ -10,8 +10,9 @@ from docrelay_pdf.fields.printed import Label, Printed
 from docrelay_pdf.geometry import x_overlap, y_overlap
 
 # What joins a label to its value: marks, dot leaders, and a dash unless it is a minus.
-JOINERS = re.compile(r"(?:[\s:：.…_=#|*)\]]|[-–—](?![\d$€£]))*")
+JOINERS = re.compile(r"(?:[\s:：.,…_=#|*)\]]|[-–—](?![\d$€£]))*")
 ASIDE = re.compile(r"\s*[(（][^()（）]*[^\W\d][^()（）]*[)）]")
+SECOND_CAPTION = re.compile(r"\.? ?[/&] ?[^\d:]+(?::|$)")
 MOST_GAP_BELOW = 2.6
 FAR = 0.35  # of the page's width
 BELOW, OWNED_BY_ANOTHER, FAR_AWAY = -0.15, -0.6, -0.25
@@ -38,8 +39,8 @@ def caption_end(label: Label) -> int:
     while True:
         if aside := ASIDE.match(phrase.text, end):
             end = aside.end()
-        elif translation := re.match(r"\.? ?/ ?[^\d:]+(?::|$)", phrase.text[end:]):
-            return end + translation.end()
+        elif second := SECOND_CAPTION.match(phrase.text, end):
+            return second.end()
         else:
             return end
 

@@ -20,7 +20,7 @@ LEAST_LABELS_OF_A_LANGUAGE = 2
 IN_ANY_LANGUAGE = {"legal_form", "tax_id", "street", "other_number"}
 INTERNET_ADDRESS = re.compile(r"\S+@\S+|(?:https?:/|www\.)\S+")
 # What may stand before a label that starts a new thought.
-BREAK = re.compile(r"(?:^\W*|[|•·;,:/(–—]\s*|\s-\s*|\d\S*\s+|\.\s+)$")
+BREAK = re.compile(r"(?:^\W*|[|•·;,:/&(–—]\s*|\s-\s*|\d\S*\s+|\.\s+)$")
 US_ADDRESS = re.compile(r"[a-z.],? (?:[A-Z]{2}),? \d{5}(?:-\d{4})?\b(?! [A-Z][a-z]+$)|\bUSA\b|\bUnited States\b")
 
 

@@ -1,7 +1,6 @@
 """The fields that the rules understand, whatever a schema calls them: the total, the seller, the due date."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -13,25 +12,14 @@ from docrelay_pdf.fields.candidates import LEAST_SCORE, Candidate, Missing, choo
 from docrelay_pdf.fields.columns import Wish
 from docrelay_pdf.fields.date_fields import Dates
 from docrelay_pdf.fields.identifiers import own_numbers, titles
-from docrelay_pdf.fields.money_lines import kind_of, tax_rates
+from docrelay_pdf.fields.meaning import MONEY_ROLES, ORDER, OTHER
+from docrelay_pdf.fields.money_lines import tax_rates
 from docrelay_pdf.fields.parties import Parties
 from docrelay_pdf.fields.printed import Printed
 from docrelay_pdf.fields.rows import read_table
 from docrelay_pdf.fields.totals import Totals
-from docrelay_pdf.fields.vocabulary import key_of, tokens, vocabulary
-from docrelay_pdf.fields.wanted import Field
+from docrelay_pdf.fields.vocabulary import key_of, vocabulary
 
-INVOICE, ORDER, OTHER = "invoice", "order", "other"
-MONEY_ROLES = ("total", "net", "tax", "amount_due", "subtotal", "paid", "shipping", "discount")
-# A concept's role, where the two differ. The first that a field's name means is taken.
-ROLE_OF_CONCEPT = {
-    "invoice_number": "invoice_number",
-    "issue_date": "issue_date",
-    "date": "issue_date",
-    "due_date": "due_date",
-    "gross": "total",
-    **{role: role for role in (*MONEY_ROLES, "tax_rate", "currency", "email", "phone", "skills")},
-}
 NOT_FOUND = {
     "invoice_number": "No number follows an invoice number's label, or the title.",
     "order_number": "No number follows an order number's label, or the title.",
@@ -45,52 +33,6 @@ NOT_FOUND = {
     "phone": "No phone number is printed.",
     "skills": "No section or line lists skills.",
 }
-
-
-def kind_of_document(printed: Printed, fields: list[Field]) -> str:
-    """The schema says what is expected, and a title that says otherwise overrules it."""
-    concepts = set().union(*(field.concepts for field in fields))
-    titled = [
-        kind
-        for kind, labels in ((INVOICE, ("invoice_title", "invoice_number")), (ORDER, ("order_title",)))
-        if any(printed.depth(label.phrase) < 0.5 for concept in labels for label in titles(printed, concept))
-    ]
-    if "invoice_number" in concepts:
-        is_order = titled == [ORDER] and any(
-            t.phrase.size > 1.3 * printed.usual_size for t in titles(printed, "order_title")
-        )
-        return ORDER if is_order else INVOICE
-    if "order_number" in concepts and (ORDER in titled or INVOICE not in titled):
-        return ORDER
-    return titled[0] if titled else OTHER
-
-
-def role_of(field: Field, kind: str) -> str | None:
-    concepts = field.concepts
-    if field.party:
-        return field.party[0] if not field.party[1] or "name" in concepts else None
-    if field.type == "boolean":
-        return None
-    if kind == ORDER and concepts & {"order_number", "order_date"}:
-        return "order_number" if "order_number" in concepts else "issue_date"
-    if "person" in concepts and kind == OTHER and not (field.parent and field.parent.name):
-        return "person"
-    if concepts & {"number", "document_number"} and kind != OTHER and not (field.parent and field.parent.name):
-        return f"{kind}_number"
-    if role := next((role for concept, role in ROLE_OF_CONCEPT.items() if concept in concepts), None):
-        return role
-    return None if concepts else _money_role(field.name)
-
-
-def _money_role(name: str) -> str | None:
-    """For a name made of a caption's parts, such as total_excl_vat."""
-    words, known = tokens(name), vocabulary()
-    parts = list(known.matches(words, bool))
-    if "".join(part.key for part in parts) != key_of(name):
-        return None
-    meanings = [frozenset(known.concepts(part.key)) for part in parts]
-    kind = kind_of(meanings)
-    return "total" if kind == "gross" else kind
 
 
 class Roles:
@@ -127,12 +69,7 @@ class Roles:
         if role in ("email", "phone", "skills") or (label and ":" in label.after[:3] and not label.start):
             return True
         if role == "person":
-            return bool(
-                self.value("email")
-                or self.value("phone")
-                or self.value("skills")
-                or titles(self._printed, "resume_title")
-            )
+            return any(map(self.value, ("email", "phone", "skills"))) or bool(titles(self._printed, "resume_title"))
         is_captioned = label and found.rule == "right_of_label" and found.score > 2
         return bool(is_captioned and (role not in MONEY_ROLES or _is_money(found))) or self._is_about_trade
 
@@ -174,13 +111,8 @@ class Roles:
             case "person":
                 return applicant.names(printed, self.value("email") or "")
             case "email" | "phone":
-                found = list(contacts.emails(printed) if role == "email" else contacts.phones(printed))
-                if self._kind == OTHER:  # an applicant's own come before those of referees
-                    found = [
-                        replace(c, score=c.score + 0.1 * (not n) - 0.5 * min(printed.depth(c.spans[0].phrase), 1.1))
-                        for n, c in enumerate(found)
-                    ]
-                return found
+                found = contacts.emails(printed) if role == "email" else contacts.phones(printed)
+                return contacts.earliest_first(printed, found) if self._kind == OTHER else found
             case "skills":
                 return skills.skills(printed)
         return self._totals.of_kind(role)
@@ -193,6 +125,13 @@ class Roles:
                 candidate.score = max(candidate.score, LEAST_SCORE)
                 candidate.confirm("embedded_xml", 0.5)
         return found
+
+    def doubts_about_the_total(self) -> dict[str, str]:
+        total, net, tax = self.find("total"), self.value("net"), self.value("tax")
+        is_proven = isinstance(total, Missing) or "net_plus_tax" in (total.rule, *total.confirmed_by)
+        if is_proven or not net or not tax or abs(net) + abs(tax) == abs(self.value("total")):
+            return {}
+        return {"TOTALS_DO_NOT_ADD_UP": f"the net of {net} and the tax of {tax} do not make the printed total."}
 
     def printed_sums(self) -> set[Decimal]:
         return self._totals.printed_sums()

@@ -61,7 +61,8 @@ class Schema:
 
     def _check(self, node: Any, where: str) -> None:
         if error := best_match(self._checker.iter_errors(node)):
-            refuse(f"{error.message[:300]}.", f"{where} {path_of(error.absolute_path)}".strip() or "the top")
+            problem = (error.context[0] if error.context else error).message  # for `type`, the first lists the types
+            refuse(f"{problem[:300]}.", f"{where} {path_of(error.absolute_path)}".strip() or "the top")
 
     def _survey(self, resource: Resource[Any], resolver: Any) -> None:
         """Follows each reference once, and checks our own keywords."""

@@ -6,24 +6,30 @@ from decimal import Decimal
 from itertools import combinations
 
 from docrelay_pdf.fields.candidates import Candidate
-from docrelay_pdf.fields.money_lines import CENT, SUMS, MoneyLine, amount_candidate, amounts_above, money_lines
+from docrelay_pdf.fields.currency import code_beside
+from docrelay_pdf.fields.money_lines import SUMS, MoneyLine, amount_candidate, amounts_above, money_lines
 from docrelay_pdf.fields.printed import Printed
 
 AS_TOTAL = {"gross": 3.0, "total": 2.3, "amount_due": 2.0}
 AS_NET = {"net": 2.6, "subtotal": 1.6, "total": 0.4, "gross": 0.0}
+CONVERTED = -0.6  # the total again, in a second currency
+ROUNDING = (Decimal(0), Decimal("0.01"), Decimal("-0.01"))
 PROOF = 1.5
 # Sums are tried in combination, so only so many of a kind are, from the end of the document.
 MOST_OF_A_KIND, MOST_PARTS = 12, 6
 
 
 def _is_among(value: Decimal, others: set[Decimal]) -> bool:
-    return any(abs(abs(value) - abs(other)) <= CENT for other in others)
+    """Whatever the sign, and give or take a cent of rounding."""
+    return any(sign * value + cent in others for sign in (1, -1) for cent in ROUNDING)
 
 
 class Totals:
     def __init__(self, printed: Printed, sum_of_lines: Decimal | None) -> None:
         self._printed = printed
         self._lines = money_lines(printed)
+        self._kinds = {line.kind for line in self._lines}
+        self._known: dict[tuple[str, ...], set[Decimal]] = {}
         self._sum_of_lines = {sum_of_lines} if sum_of_lines else set()
         self._money = {
             amount.value: (phrase, amount)
@@ -37,7 +43,10 @@ class Totals:
         self._extras = {Decimal(0), *extras, sum(extras, Decimal(0))}
 
     def _values(self, *kinds: str) -> set[Decimal]:
-        return set([line.value for line in self._lines if line.kind in kinds and line.value][-MOST_OF_A_KIND:])
+        if kinds not in self._known:
+            values = [line.value for line in self._lines if line.kind in kinds and line.value]
+            self._known[kinds] = set(values[-MOST_OF_A_KIND:])
+        return self._known[kinds]
 
     def _sums_of(self, kind: str) -> set[Decimal]:
         """Each amount, and each sum of them: there may be a line for every rate, and one for all."""
@@ -54,17 +63,20 @@ class Totals:
         sums = self._values(*AS_TOTAL)
         taxed = {base + extra + tax for base in self._bases for extra in self._extras for tax in self._taxes}
         untaxed = {base + extra for base in self._values("net", "subtotal") for extra in self._extras}
-        largest = max(map(abs, sums), default=0)
+        settled = {abs(rest) + abs(part) for rest in due for part in paid}
+        every_amount, largest = sums | set(self._money), max(map(abs, sums), default=0)
         last = next((line for line in reversed(self._lines) if line.kind in AS_TOTAL), None)
+        own_currency = next(filter(None, (code_beside(found) for _, found in self._proposed(AS_TOTAL))), None)
         for line, found in self._proposed(AS_TOTAL):
             value = line.value
+            found.score += CONVERTED * (code_beside(found) not in (None, own_currency))
             if _is_among(value, taxed):
                 found.confirm("net_plus_tax", PROOF)
             elif not self._taxes and _is_among(value, untaxed | self._sum_of_lines):
                 found.confirm("sum_of_lines" if _is_among(value, self._sum_of_lines) else "subtotal", PROOF / 2)
-            if _is_among(value, {abs(rest) + abs(part) for rest in due for part in paid}):
+            if _is_among(value, settled):
                 found.confirm("paid_plus_due", PROOF / 2)
-            if self._is_before_tax(value, sums | set(self._money) if line.kind == "total" else sums):
+            if self._is_before_tax(value, every_amount if line.kind == "total" else sums):
                 found.score -= 2 * PROOF
             if line.kind == "amount_due" and self._is_a_balance(found, paid):
                 found.score -= 2 * PROOF
@@ -74,6 +86,10 @@ class Totals:
             yield found
         yield from self._by_arithmetic_alone()
         if not sums:
+            for line, found in self._proposed({"paid": 1.5}):  # a receipt may say only what was paid
+                if _is_among(line.value, taxed if self._taxes else untaxed) and line.value > 0:
+                    found.confirm("net_plus_tax" if self._taxes else "subtotal", 0)
+                    yield found
             yield from self._in_place_of_a_total()
 
     def _in_place_of_a_total(self) -> Iterator[Candidate]:
@@ -93,7 +109,7 @@ class Totals:
             yield amount_candidate(*signed[0], "only_amount", 1.1)
 
     def _note_if_untaxed(self, found: Candidate) -> None:
-        if found.value in self._values("net") and not any(line.kind in ("tax", "gross") for line in self._lines):
+        if found.value in self._values("net") and self._kinds.isdisjoint(("tax", "gross")):
             found.doubts = found.doubts | {"NO_TAX_PRINTED": f"{found.raw} is before tax. No tax is printed."}
 
     def _is_before_tax(self, value: Decimal, totals: set[Decimal]) -> bool:
@@ -102,7 +118,7 @@ class Totals:
     def _is_a_balance(self, found: Candidate, paid: set[Decimal]) -> bool:
         """What is due is the total only if nothing was paid before, or carried over."""
         carried = self._printed.labelled("carried_balance")
-        return "net_plus_tax" not in found.confirmed_by and bool((paid and not _is_among(found.value, paid)) or carried)
+        return "net_plus_tax" not in found.confirmed_by and bool(paid or carried)
 
     def _by_arithmetic_alone(self) -> Iterator[Candidate]:
         """Whatever the language: the largest sum on the page, if it is two others that stand in a printed rate."""
@@ -112,7 +128,7 @@ class Totals:
         rates = {a.value for phrase in printed.phrases for a in printed.amounts(phrase) if a.is_percent and a.value}
         for rate in sorted(rate for rate in rates if rate > 0)[:MOST_OF_A_KIND]:
             tax = (largest * rate / (100 + rate)).quantize(Decimal("0.01"))
-            near = [tax + Decimal(cents) / 100 for cents in (0, -1, 1)]
+            near = [tax + cent for cent in ROUNDING]
             if any(part and part in self._money and largest - part in self._money for part in near):
                 if not _is_among(largest, self._values("net", "subtotal")):
                     yield amount_candidate(*self._money[largest], "net_plus_tax", 1.6)
@@ -134,10 +150,11 @@ class Totals:
         bases = {net} if net else {base + extra for base in self._bases for extra in self._extras}
         wanted = {total - base for base in bases if base != total} if total else set()
         proposed = [found for _, found in self._proposed({"tax": 2.2})]
+        has_several = len({found.value for found in proposed if found.value}) > 1
         for found in proposed:
             if _is_among(found.value, wanted):
                 found.confirm("net_plus_tax", PROOF)
-            elif len({other.value for other in proposed if other.value}) > 1 or (self._taxes and not found.value):
+            elif has_several or (self._taxes and not found.value):
                 found.score -= PROOF  # one rate's share
             yield found
         if not any(found.confirmed_by for found in proposed):

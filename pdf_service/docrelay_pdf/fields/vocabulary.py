@@ -50,11 +50,13 @@ class Vocabulary:
         self.meanings: dict[str, dict[str, set[str]]] = defaultdict(dict)  # label, language, concepts
         self.currencies: dict[str, dict[str, str]] = {}  # language, sign, code
         self.answers: dict[str, bool] = {}
+        self.months: dict[str, dict[str, int]] = {}  # language, name, number
         endings = set()
         for file in sorted(files(__package__).joinpath("languages").iterdir(), key=lambda file: file.name):
             language, content = file.name.removesuffix(".toml"), tomllib.loads(file.read_text(encoding="utf-8"))
             self.languages.append(language)
             self.currencies[language] = content.get("currencies", {})
+            self.months[language] = {key_of(name): number for name, number in content.get("months", {}).items()}
             for concept, entries in content["labels"].items():
                 for key in {key for entry in entries.split(",") for key in _spellings(entry) if key}:
                     if concept in ("yes", "no"):

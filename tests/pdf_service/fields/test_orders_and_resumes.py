@@ -235,3 +235,9 @@ def test_a_resume_is_read_from_its_layout(name):
 def test_a_phone_number_stays_as_printed_and_is_normalized_when_it_names_its_country():
     reply = fields_of(RESUMES["a title above the name"][0], "resume")
     assert reply["fields"]["phone"]["normalized"] == "+442079460958"
+
+
+def test_the_letterhead_of_an_order_confirmation_is_the_vendor():
+    sketch = "^Alder Ltd\n1 High Street\n\n^Order confirmation\n\nTo: Birch plc\nOrder no: 17"
+    reply = fields_of(sketch, "purchase_order")
+    assert summary(reply, "vendor_name", "customer_name", "po_number") == ("Alder Ltd", "Birch plc", "17")

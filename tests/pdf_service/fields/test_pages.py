@@ -61,9 +61,7 @@ def test_text_that_no_reader_sees_gives_no_value(way):
         page(INVOICE)(canvas)
         canvas.setFillGray(1 if way == "white" else 0, alpha=0.0 if way == "transparent" else 1.0)
         canvas.setFont("Helvetica", 0.5 if way == "tiny" else 9)
-        canvas.drawString(
-            30, 300, "Due date: 15 May 2030", mode=3 * (way == "unpainted")
-        )
+        canvas.drawString(30, 300, "Due date: 15 May 2030", mode=3 * (way == "unpainted"))
 
     reply = fields_of(pdf(draw))
     assert ("due_date" in reply["missing"], warning_codes(reply)) == (True, {"HIDDEN_TEXT"})

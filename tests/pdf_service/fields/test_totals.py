@@ -21,6 +21,7 @@ def row(description, quantity="", price="", amount=""):
         ("Total  119.00|incl. 19% VAT  19.00", (None, 19, 119, None)),
         ("Total excl. VAT  -100.00|Total VAT  -20.00|Total incl. VAT  -120.00", (-100, -20, -120, None)),
         ("Paid  50.00|Balance due  70.00", (None, None, None, 70)),
+        ("Paid  50.00|Balance due  50.00", (None, None, None, 50)),
         ("Previous balance  50.00|Amount due  70.00", (None, None, None, 70)),
         ("Total hours  160|Total weight  12.50", (None, None, None, None)),
         ("Total........120.00", (None, None, 120, None)),
@@ -89,3 +90,8 @@ def test_line_items_wrap_and_run_on_over_pages():
 def test_rows_that_do_not_add_up_are_flagged():
     reply = fields_of(HEADER + row("Nails", "2", "5.00", "10.00") + row("", "", "Total", "14.00"))
     assert warning_codes(reply) == {"ROWS_DO_NOT_ADD_UP"}
+
+
+def test_a_total_that_is_not_net_plus_tax_is_given_as_printed_and_flagged():
+    reply = fields_of("Net: 100.00\nVAT: 20.00\nTotal: 130.00")
+    assert (reply["data"]["total_amount"], warning_codes(reply)) == (130, {"TOTALS_DO_NOT_ADD_UP"})

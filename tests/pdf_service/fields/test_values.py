@@ -68,9 +68,7 @@ def test_any_sum_is_read_back_as_its_locale_prints_it(cents, locale, currency):
     assert amount.value == value
 
 
-@given(
-    st.dates(date(1901, 1, 1), date(2099, 12, 31)), st.sampled_from(LOCALES), st.sampled_from(["long", "medium"])
-)
+@given(st.dates(date(1901, 1, 1), date(2099, 12, 31)), st.sampled_from(LOCALES), st.sampled_from(["long", "medium"]))
 def test_any_date_is_read_back_as_its_locale_prints_it(day, locale, length):
     (found,) = find_dates(plain_spaces(format_date(day, length, locale)))
     assert found.day_first == day
