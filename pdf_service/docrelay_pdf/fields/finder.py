@@ -155,12 +155,7 @@ class Finder:
     def cell(self, column: Field, spans: list[Span]) -> Candidate | Missing:
         found, span = Candidate(" ".join(span.text for span in spans), spans, "", 0), spans[0]
         if column.type in ("number", "integer"):
-            amounts = [
-                (part.phrase, amount)
-                for part in spans
-                for amount in self._printed.amounts(part.phrase)
-                if amount.start < part.end and part.start < amount.end
-            ]
+            amounts = [(part.phrase, amount) for part in spans for amount in self._printed.amounts_in(part)]
             if len(amounts) == 1:
                 found = amount_candidate(*amounts[0])
         elif column.keywords.get("format") == "date":

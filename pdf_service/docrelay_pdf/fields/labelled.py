@@ -108,7 +108,7 @@ class Labelled:
         return Candidate(span.text, [span], "", -0.3)
 
     def _number(self, span: Span) -> Candidate | None:
-        amounts = [a for a in self._printed.amounts(span.phrase) if span.start <= a.end - 1 < span.end]
+        amounts = self._printed.amounts_in(span)
         if not amounts or re.search(r"[\w:]", span.phrase.text[span.start : amounts[0].start]):
             return None
         return amount_candidate(span.phrase, amounts[0])

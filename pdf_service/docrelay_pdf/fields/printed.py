@@ -132,6 +132,9 @@ class Printed:
             self._amounts[phrase] = find_amounts(self._without_dates(phrase), self.decimal_mark)
         return self._amounts[phrase]
 
+    def amounts_in(self, span: Span) -> list[Amount]:
+        return [amount for amount in self.amounts(span.phrase) if amount.start < span.end and span.start < amount.end]
+
     def _without_dates(self, phrase: Phrase) -> str:
         text = phrase.text
         for printed in self.dates[phrase]:

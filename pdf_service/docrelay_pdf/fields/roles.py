@@ -77,9 +77,7 @@ class Roles:
     def _totals(self) -> Totals:
         wishes = [Wish(name, [name], name != "description") for name in ("description", "quantity", "amount")]
         cells = [row["amount"][-1] for row in read_table(self._printed, wishes).rows if "amount" in row]
-        amounts = (
-            a for cell in cells for a in self._printed.amounts(cell.phrase) if cell.start < a.end and a.start < cell.end
-        )
+        amounts = (amount for cell in cells for amount in self._printed.amounts_in(cell))
         return Totals(self._printed, sum((amount.value for amount in amounts), Decimal(0)))
 
     def value(self, role: str) -> Any:

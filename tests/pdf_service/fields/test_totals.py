@@ -95,3 +95,9 @@ def test_rows_that_do_not_add_up_are_flagged():
 def test_a_total_that_is_not_net_plus_tax_is_given_as_printed_and_flagged():
     reply = fields_of("Net: 100.00\nVAT: 20.00\nTotal: 130.00")
     assert (reply["data"]["total_amount"], warning_codes(reply)) == (130, {"TOTALS_DO_NOT_ADD_UP"})
+
+
+def test_line_items_go_on_after_a_groups_subtotal():
+    groups = [row("Nails", "2", "5.00", "10.00"), row("Glue", "1", "4.00", "4.00")]
+    sketch = HEADER + groups[0] + row("", "", "Subtotal", "10.00") + groups[1] + row("", "", "Total", "14.00")
+    assert [item["amount"] for item in fields_of(sketch)["data"]["line_items"]] == [10, 4]

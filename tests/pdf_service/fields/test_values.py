@@ -98,7 +98,7 @@ def test_a_number_that_could_be_a_fraction_is_flagged():
         ("Facture\nMontant total 10,00\nDésignation", "2030-04-03", False),
         ("Dayton, OH 45402", "2030-03-04", True),
         ("Total £10.00", "2030-04-03", True),
-        ("Sent 25/04/2030 and 04/26/2030", "2030-04-03", True),
+        ("Trips on 25/04/2030 and 04/26/2030", "2030-04-03", True),
     ],
 )
 def test_day_and_month_are_settled_from_the_whole_document_or_flagged(rest, issued, is_flagged):
