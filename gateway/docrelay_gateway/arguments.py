@@ -79,7 +79,8 @@ def read_message(value: Any, message: Any, where: str) -> None:
         rest = dict(checked(value, where, "object"))
         variant, variants = rest.pop(tag, None), list(descriptor.fields_by_name)
         if variant not in variants:
-            raise not_one_of(f"{where}.{tag} cannot be {json.dumps(variant)}", variant, variants)
+            problem = "is required" if variant is None else f"cannot be {json.dumps(variant)}"
+            raise not_one_of(f"{where}.{tag} {problem}", variant, variants)
         read_message(rest, getattr(message, variant), where)
     else:
         fields = _arguments(descriptor)

@@ -8,6 +8,7 @@ from pathlib import Path
 import docx as python_docx
 import jsonschema
 import pytest
+from PIL import Image
 
 from docrelay.v1.docx_blocks_pb2 import GetContentsRequest
 from docrelay_docx.blocks import rpcs
@@ -253,6 +254,26 @@ def test_a_new_body_keeps_the_rest_and_takes_the_old_notes_and_comments_away(pro
     assert "REMOVED_WITH_BODY" in warning_codes(reply)
 
 
+def test_only_pictures_and_notes_that_the_blocks_do_not_bring_back_are_called_lost(product, read, write, tmp_path):
+    def illustrated(colour, note):
+        Image.new("RGB", (20, 10), colour).save(source := tmp_path / f"{colour}.png")
+        return paragraph({"picture": {"source": str(source)}}, {"footnote": [paragraph(note)]})
+
+    def lost(*blocks):
+        warnings = write(*blocks, path=path)[1]["warnings"]
+        return [warning["message"] for warning in warnings if warning["code"] == "REMOVED_WITH_BODY"]
+
+    path, _ = write(illustrated("red", "First"))
+    assert lost(*read(path)["items"]) == []
+    assert lost(illustrated("red", "Second")) == ["The old body took with it its footnotes."]
+    assert lost(illustrated("blue", "Second")) == ["The old body took with it its pictures and boxes."]
+
+
+def test_writers_that_leave_another_backup_when_repeated_are_not_called_idempotent(product):
+    hints = {tool.name: tool.annotations.idempotent_hint for tool in product.tools()}
+    assert not any(hints[name] for name in ("write_contents_to_docx", "write_styles_to_docx", "docx_reformat"))
+
+
 def deeply_nested():
     block = paragraph("x")
     for _ in range(30):
@@ -264,7 +285,7 @@ def deeply_nested():
     ("block", "code", "named"),
     [
         ({"block_type": "image"}, "INVALID_ARGUMENT", "contents[1].block_type"),
-        ({"runs": []}, "INVALID_ARGUMENT", "contents[1].block_type"),
+        ({"runs": []}, "INVALID_ARGUMENT", "contents[1].block_type is required"),
         (paragraph({"text": "x", "bolt": True}), "INVALID_ARGUMENT", "contents[1].runs[0].bolt"),
         (paragraph("a\x00"), "INVALID_ARGUMENT", "contents[1].runs[0]: text"),
         (paragraph({"text": "x", "font_size_pt": -1}), "INVALID_ARGUMENT", "contents[1].runs[0]: font_size_pt"),

@@ -1,5 +1,6 @@
 """Reads a file's body as blocks, and replaces it with blocks."""
 
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from docrelay.v1 import docx_blocks_pb2 as pb
 from docrelay_docx import creating
 from docrelay_docx.blocks import values
 from docrelay_docx.blocks.losses import Loss, Losses, summary
+from docrelay_docx.blocks.objects import References
 from docrelay_docx.blocks.reading import FileReader, StoryReader
 from docrelay_docx.blocks.writing import Destination, FileWriter, StoryWriter, append, section_start
 from docrelay_docx.editing.comment_parts import remove_comments
@@ -28,13 +30,7 @@ SECTION_FORMATS = {
     W.endnotePr: "note number formats",
     W.vAlign: "pages' vertical alignment",
 }
-OLD_CONTENT = {
-    "comments": (W.commentReference,),
-    "footnotes": (W.footnoteReference,),
-    "endnotes": (W.endnoteReference,),
-    "pictures and boxes": (W.drawing, W.pict, W.object),
-    "tracked changes": (W.ins, W.del_, W.moveFrom, W.moveTo),
-}
+NEVER_IN_BLOCKS = {"comments": (W.commentReference,), "tracked changes": (W.ins, W.del_, W.moveFrom, W.moveTo)}
 
 
 class Body(NamedTuple):
@@ -99,7 +95,7 @@ def write(source: Source | None, request: pb.WriteContentsRequest) -> pb.WriteCo
         FileWriter(document, request.sources),
         protection_warnings(document, ["write_contents"], tracked=False),
     )
-    old_links = _links_in_use(document)
+    old_links, old_belongings = _links_in_use(document), _belongings(document)
     section = _clear(document, file.losses)
     base, story, elements = duplicate(section), StoryWriter(file, document.main, is_body=True), list[Element]()
     discard(base, W.titlePg, W.pgNumType, W.type)
@@ -117,6 +113,8 @@ def write(source: Source | None, request: pb.WriteContentsRequest) -> pb.WriteCo
             append(elements, story.block(block, max(1, width)))
     story.finish()
     document.body.extend([*(elements or [new(W.p)]), section])
+    if old_belongings:
+        file.losses.update((Loss.REMOVED_WITH_BODY, kind) for kind, _ in old_belongings - _belongings(document))
     if document.package.is_strict:
         for part in filter(None, [document.main, *map(document.part, ("footnotes", "endnotes"))]):
             dialects.to_strict_values(part.root)
@@ -140,6 +138,16 @@ def _links_in_use(document: Document) -> set[tuple[str, str | None]]:
     return {(part.name, holder.get(name)) for part in parts for holder, name in references(part.root)}
 
 
+def _belongings(document: Document) -> Counter[tuple[str, str]]:
+    """The body's pictures and notes by their content, so that those which the blocks bring back are not called lost."""
+    found = Counter(("pictures and boxes", ref) for ref in References(document).drawings(document.main))
+    for kind in ("footnotes", "endnotes"):
+        notes = part.root.iterchildren("*") if (part := document.part(kind)) else ()
+        texts = ("".join(map(str, note.itertext(W.t))) for note in notes if note.get(W.type) not in SEPARATOR_NOTES)
+        found.update((kind, text.strip()) for text in texts)
+    return found
+
+
 def _clear(document: Document, losses: Losses) -> Element:
     """Empties the body, with its notes and comments, and returns the section for the new one."""
     every, main = sections.sections(document), sections.main_section(document)
@@ -156,9 +164,9 @@ def _clear(document: Document, losses: Losses) -> Element:
         losses.add((Loss.REMOVED_WITH_BODY, "section breaks, and any headers and footers of single sections"))
     section[:0] = map(duplicate, shown.values())
     root = document.main.root
-    losses |= {
-        (Loss.REMOVED_WITH_BODY, name) for name, tags in OLD_CONTENT.items() if next(root.iter(*tags), None) is not None
-    }
+    for name, tags in NEVER_IN_BLOCKS.items():
+        if next(root.iter(*tags), None) is not None:
+            losses.add((Loss.REMOVED_WITH_BODY, name))
     notes = [part.root for kind in ("footnotes", "endnotes") if (part := document.part(kind))]
     comments = {mark.get(W.id, "") for story in (root, *notes) for mark in story.iter(W.commentReference)}
     # From the inside out: the time that lxml takes to remove an element grows with the square of its size.

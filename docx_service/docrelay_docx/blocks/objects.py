@@ -64,6 +64,9 @@ class References:
     def by_ref(self) -> dict[str, tuple[Element, XmlPart]]:
         return {self._ref(item, part): (item, part) for _, part in self.document.stories for item in _objects(part)}
 
+    def drawings(self, part: XmlPart) -> list[str]:
+        return [self._ref(item, part) for item in _objects(part) if item.tag not in EQUATIONS]
+
     def _ref(self, element: Element, part: XmlPart) -> str:
         digest, waiting = hashlib.sha256(), [element]
         while waiting:

@@ -96,7 +96,7 @@ TOOLS = [
         "Create a Word file from blocks, or replace a file's whole body (with a backup). null inherits. Pass on every "
         "extra key that was read, such as a paragraph's alignment and list {id, level, format}; a run's underline, "
         "font_color, link, footnote [blocks] and picture {source}; a cell's column_span and merged_with_above.",
-        Effect.REPLACES,
+        Effect.EDITS,
         pb.WriteContentsRequest,
         write_contents,
         own=(FILE_PATH, word_output.EXPECTED_SHA256),
@@ -108,7 +108,7 @@ TOOLS = [
         "Merge styles into an existing Word file, in place (with a backup); on the same name these win. A key left out "
         "keeps the file's value; null inherits from base_style, or else clears it. Pass on every extra key that was "
         "read, such as section's header and footer blocks.",
-        Effect.REPLACES,
+        Effect.EDITS,
         pb.WriteStylesRequest,
         write_styles,
         own=(FILE_PATH, word_output.EXPECTED_SHA256),

@@ -31,7 +31,7 @@ TOOLS = [
         "Restyle a Word file to a template",
         "Give a draft the styles, numbering, page set-up, headers and footers of a template, keeping all its content. "
         "Writes in place, with a backup, unless output_path is given.",
-        Effect.REPLACES,
+        Effect.EDITS,
         ReformatDocxRequest,
         docx_reformat,
         own=(
