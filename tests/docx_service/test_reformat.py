@@ -115,6 +115,15 @@ def test_mapping_the_default_style_reaches_paragraphs_that_name_none(docx, resty
     assert style_names(output) == ["Body Text"]
 
 
+def test_a_style_that_is_mapped_by_name_and_by_id_must_have_one_target(product, docx, restyle, plain_template):
+    draft = docx(p("A", style="Heading1"), styles=NORMAL + heading_style(1))
+    arguments = {"path": draft, "template_path": plain_template}
+    both = {"Heading 1": "Title", "Heading1": "Normal"}
+    assert "twice" in product.refusal("INVALID_ARGUMENT", "docx_reformat", **arguments, style_map=both).message
+    output, _ = restyle(draft, plain_template, style_map=both | {"Heading1": "Title"})
+    assert style_names(output) == ["Title"]
+
+
 def test_styles_that_word_itself_needs_stay_without_their_fonts(docx, restyle, plain_template):
     look = f"<w:rPr>{PASTED.format('<w:i/>')}</w:rPr>"
     styles = style("TOC2", "toc 2", look) + style("Term", "Term", look, "character")

@@ -41,7 +41,11 @@ class Matcher:
         for style_id, style in template.by_id.items():
             if style_type(style) == "paragraph" and (level := _heading_level(template, style_id)):
                 self._headings.setdefault(level, self._by_name.get(("paragraph", f"heading{level}"), style_id))
-        self.chosen = dict(self._choice(old, new) for old, new in sorted(style_map.items()))
+        self.chosen: dict[StyleKey, str] = {}
+        for old, new in sorted(style_map.items()):
+            key, target = self._choice(old, new)
+            if self.chosen.setdefault(key, target) != target:
+                raise invalid(f"style_map names the draft's {self.name(key)!r} twice, with different styles. Keep one.")
 
     def match(self, key: StyleKey) -> Match:
         if key in self.chosen:
