@@ -6,19 +6,14 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NoReturn
 
+from jsonschema import Draft202012Validator, FormatChecker, validators
+from jsonschema.exceptions import ValidationError, best_match
 from referencing import Registry, Resource
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012, specification_with
 
 from docrelay.errors import Code, DocrelayError
-from docrelay_pdf.fields.schema_library import (
-    FORMATS,
-    Draft202012Validator,
-    FormatChecker,
-    ValidationError,
-    best_match,
-    validators,
-)
+from docrelay_pdf.fields.formats import FORMATS
 
 Json = dict[str, Any]
 

@@ -3,10 +3,11 @@
 import json
 from typing import Any
 
+from jsonschema import ValidationError
+
 from docrelay.errors import invalid
 from docrelay.v1 import fields_pb2 as pb
 from docrelay_pdf.fields.schema import load, path_of
-from docrelay_pdf.fields.schema_library import ValidationError
 
 WHOLE = "$"
 MOST_QUOTED = 120

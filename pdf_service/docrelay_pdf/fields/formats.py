@@ -1,17 +1,10 @@
-"""The jsonschema library, loaded quickly, with the checks behind a schema's `format`."""
+"""The checks behind a schema's `format`."""
 
 import re
-import sys
 from string import printable
 from urllib.parse import quote
 
-# jsonschema imports this optional package if it can, and building its IRI grammar takes seconds.
-sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-
-from jsonschema import Draft202012Validator, FormatChecker, validators  # noqa: E402
-from jsonschema.exceptions import ValidationError, best_match  # noqa: E402
-
-__all__ = ["FORMATS", "Draft202012Validator", "FormatChecker", "ValidationError", "best_match", "validators"]
+from jsonschema import FormatChecker
 
 EMAIL_ADDRESS = re.compile(r"[^\s@]+@(?:[^\s@.]+\.)+[^\s@.]+")
 FORMATS = FormatChecker()
