@@ -32,13 +32,12 @@ def visible_text(page: pypdfium2.PdfPage) -> str:
 
 def kind_of(page: pypdfium2.PdfPage, text: str, *, annotated: bool = False) -> "pb.PageKind.ValueType":
     """`annotated` says that it has form values or comments, which are text if little else is drawn."""
-    words = text.split()
-    if not words:
+    if not text or text.isspace():
         if annotated and _is_bare(page):
             return pb.PAGE_KIND_TEXT
         return pb.PAGE_KIND_SCAN if _has_a_heavy_picture(page) or not is_blank(page) else pb.PAGE_KIND_BLANK
-    letters = sum(map(len, words))
-    garbled = len(UNDECODED.findall(text)) > MOST_UNDECODED_SHARE * letters or _is_symbol_soup(text, words, letters)
+    letters = len(text) - sum(map(text.count, " \r\n"))
+    garbled = len(UNDECODED.findall(text)) > MOST_UNDECODED_SHARE * letters or _is_symbol_soup(text, letters)
     return pb.PAGE_KIND_GARBLED if garbled else pb.PAGE_KIND_TEXT
 
 
@@ -54,11 +53,11 @@ def _is_bare(page: pypdfium2.PdfPage) -> bool:
     return not any(item.type == pdfium.FPDF_PAGEOBJ_IMAGE for item in page.get_objects())
 
 
-def _is_symbol_soup(text: str, words: list[str], letters: int) -> bool:
+def _is_symbol_soup(text: str, letters: int) -> bool:
     """Some fonts number their glyphs from "!" upwards, and claim that those numbers are the letters."""
-    if len(ODD_SYMBOL.findall(text, 0, 2000)) < 0.1 * min(letters, 1600):
+    if len(ODD_SYMBOL.findall(text, 0, 500)) < 0.1 * min(letters, 400):
         return False
-    soup = (word for word in words if len(set(ODD_SYMBOL.findall(word))) > 1 and not SENSIBLE.search(word))
+    soup = (word for word in text.split() if len(set(ODD_SYMBOL.findall(word))) > 1 and not SENSIBLE.search(word))
     return 2 * sum(map(len, soup)) > letters
 
 

@@ -124,6 +124,13 @@ def test_glyph_numbers_are_reported_as_garbled_and_not_passed_off_as_text(produc
     assert product.call("pdf_info", path=path)["pages_without_text"] == [1]
 
 
+def test_codes_that_spell_words_are_kept_and_the_guess_is_named(product, tmp_path):
+    said = "The goods are delivered to the buyer"
+    content = f"BT /F 5 Tf 60 700 Td <{said.encode('utf-16-be').hex()}> Tj ET"
+    reply = product.call("pdf_read", path=pdfs.raw(tmp_path / "a.pdf", content, font=UNMAPPED))
+    assert (reply["pages"][0]["text"], warning_codes(reply)) == (said, {"ENCODING_ASSUMED"})
+
+
 def test_a_damaged_page_is_reported_in_place_and_the_others_are_read(product, tmp_path):
     path = pdfs.raw(tmp_path / "a.pdf", shown("Still here"), kids="9 0 R 3 0 R")
     reply = product.call("pdf_read", path=path)

@@ -11,8 +11,8 @@ PLAIN_FORMS = str.maketrans("‘’‚“”„‐‑‒–−" + LINE_END_HYPHE
 NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 CJK = "\u2e80-\u30ff\u31f0-\u9fff"
 # Lines of Chinese or Japanese break anywhere, and a line may end in a hyphen that PDFium has not marked.
-SPACE_IN_CJK = re.compile(f"(?<=[{CJK}]) (?=[{CJK}])")
-HYPHEN_AT_LINE_END = re.compile(rf"[-{BREAK}](?<=\w.) ?\r\n")
+SPACE_IN_CJK = re.compile(f" (?<=[{CJK}] )(?=[{CJK}])")
+HYPHEN_AT_LINE_END = re.compile(r"-(?<=\w-) ?\r\n")
 PIECE = re.compile(
     r"([!-,.-~]+(?![\u0300-\u036f]))|[\ud800-\udbff][\udc00-\udfff]|.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*",
     re.DOTALL,

@@ -38,11 +38,11 @@ def checked(query: Query) -> Query:
 
 
 def candidates(query: Query, pages: list[IndexedPage]) -> list[IndexedPage]:
-    """A quick test that spares the workers most pages."""
-    longest = max(re.split(f"[- {BREAK}]", folded(query.text)), key=len).lower()
-    if query.is_pattern or not longest.isascii():
+    """A quick test that spares the workers most pages: they lack the query's longest run of plain letters."""
+    longest = max(re.split("[^0-9a-z]", folded(query.text).lower()), key=len).encode()
+    if query.is_pattern:
         return pages
-    return [page for page in pages if page.annotations or longest in page.text.replace(BREAK, "").lower()]
+    return [page for page in pages if page.annotations or longest in page.text.encode("ascii", "ignore").lower()]
 
 
 def notes(page: IndexedPage) -> list[tuple[str, tuple[float, float, float, float]]]:
