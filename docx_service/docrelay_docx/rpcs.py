@@ -11,7 +11,7 @@ from docrelay_docx import creating, reading
 from docrelay_docx.delivery import deliver
 from docrelay_docx.editing import operations
 from docrelay_docx.filling.listing import list_fields
-from docrelay_runtime.paging import Pager, requested_range
+from docrelay_runtime.paging import Pager, Texts, requested_range
 from docrelay_runtime.rpc_handlers import Rpc
 from docrelay_runtime.service import Service
 
@@ -26,7 +26,7 @@ async def read_docx(service: Service, request: ReadDocxRequest) -> ReadDocxRespo
     response = ReadDocxResponse(sha256=source.sha256, warnings=whole.warnings)
     pager = Pager(request, response)
 
-    def fill(into: Any, items: Sequence[Any], field: str = "text", **options: Any) -> None:
+    def fill(into: Any, items: Sequence[Any], field: str | Texts = "text", **options: Any) -> None:
         response.total = len(items)
         # What has no place in the text is listed with the first paragraph.
         pager.fill(
@@ -34,7 +34,7 @@ async def read_docx(service: Service, request: ReadDocxRequest) -> ReadDocxRespo
         )
 
     if request.mode == pb.READ_MODE_COMMENTS:
-        fill(response.comments, whole.comments, extra=_thread_extra)
+        fill(response.comments, whole.comments, _thread_texts, extra=_thread_extra)
     elif request.mode == pb.READ_MODE_CHANGES:
         changes = (await service.cached(reading.read_changes, source)).changes
         fill(response.changes, changes, extra=lambda change: BYLINE_CHARS + len(change.detail))
@@ -48,16 +48,24 @@ async def read_docx(service: Service, request: ReadDocxRequest) -> ReadDocxRespo
             paragraphs = [paragraphs[index - 1] for index in outline]
         elif request.mode == pb.READ_MODE_TABLES:
             paragraphs = [paragraph for paragraph in paragraphs if paragraph.in_table]
-        fill(response.paragraphs, paragraphs, at=lambda paragraph: paragraph.index, extra=_extra)
+        fill(response.paragraphs, paragraphs, _paragraph_texts, at=lambda paragraph: paragraph.index, extra=_extra)
     return response
 
 
+def _thread_texts(comment: pb.Comment) -> list[tuple[Any, str]]:
+    return [(comment, "text"), (comment, "quoted_text"), *((reply, "text") for reply in comment.replies)]
+
+
 def _thread_extra(comment: pb.Comment) -> int:
-    return len(comment.quoted_text) + BYLINE_CHARS + sum(len(reply.text) + BYLINE_CHARS for reply in comment.replies)
+    return BYLINE_CHARS * (1 + len(comment.replies))
+
+
+def _paragraph_texts(paragraph: Paragraph) -> list[tuple[Any, str]]:
+    return [(paragraph, "text"), (paragraph, "hidden")]
 
 
 def _extra(paragraph: Paragraph) -> int:
-    return len(paragraph.hidden) + sum(map(len, paragraph.alt_texts))
+    return sum(map(len, paragraph.alt_texts))
 
 
 async def edit_docx(service: Service, request: EditDocxRequest) -> EditDocxResponse:

@@ -11,6 +11,8 @@ MOST_BUDGET = 200_000
 # What an item's address and markers add to its text. It also bounds a reply made of empty items.
 ITEM_OVERHEAD = 20
 UP_TO_LAST_SPACE = re.compile(r".*\s", re.DOTALL)
+# Gives the texts of an item that has several, each as a message and one of its fields.
+Texts = Callable[[Any], list[tuple[Any, str]]]
 
 
 def requested_range(request: Any, count: int, unit: str) -> range:
@@ -45,13 +47,15 @@ class Pager:
     def room(self) -> int:
         return self._budget - self._spent
 
-    def add(self, into: Any, item: Any, field: str | None = "text", *, at: int | None = None, extra: int = 0) -> bool:
+    def add(
+        self, into: Any, item: Any, field: str | Texts | None = "text", *, at: int | None = None, extra: int = 0
+    ) -> bool:
         """Copies the item into the repeated field `into` if it fits. False means that the reply is full.
 
         `field` names the text to cut if the item alone is too large; None never cuts. `extra` is the size of the
         item's other content. `at` is the `first` that would start a range at this item, where the request has one.
         """
-        text = getattr(item, field) if field else ""
+        text = "".join(getattr(*place) for place in _places(item, field))
         if self._to_skip > len(text):
             self._to_skip -= len(text) + 1
             self._passed += len(text) + 1
@@ -62,9 +66,8 @@ class Pager:
             return self._stop(at, 0)
         end = _cut(text, start, self._budget)
         into.append(item)
-        if field and (start, end) != (0, len(text)):
-            setattr(into[-1], field, text[start:end])
-            into[-1].partial = True
+        if (start, end) != (0, len(text)):
+            _keep_only(into[-1], field, start, end)
         if end < len(text):
             return self._stop(at, end)
         self._spent += cost
@@ -75,7 +78,7 @@ class Pager:
         self,
         into: Any,
         items: Iterable[Any],
-        field: str | None = "text",
+        field: str | Texts | None = "text",
         *,
         at: Callable[[Any], int] | None = None,
         extra: Callable[[Any], int] | None = None,
@@ -96,6 +99,19 @@ class Pager:
         if at is not None:
             self._response.next.first = at
         return False
+
+
+def _places(item: Any, field: str | Texts | None) -> list[tuple[Any, str]]:
+    return field(item) if callable(field) else [(item, field)] if field else []
+
+
+def _keep_only(item: Any, field: str | Texts | None, start: int, end: int) -> None:
+    """`start` and `end` count through the item's texts, one after another."""
+    item.partial = True
+    for message, name in _places(item, field):
+        if text := getattr(message, name):
+            setattr(message, name, text[max(0, start) : max(0, end)])
+            start, end = start - len(text), end - len(text)
 
 
 def _cut(text: str, start: int, budget: int) -> int:

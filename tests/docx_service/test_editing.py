@@ -229,3 +229,35 @@ def test_a_phrase_is_found_across_what_does_not_show(product, docx, between):
     path = docx(p("Ac", between, "me"), styles=style("Unseen", "Unseen", "<w:rPr><w:vanish/></w:rPr>", "character"))
     product.edit(path, replace("Acme", "Bolt"))
     assert product.texts(path)[0] == "Bolt"
+
+
+def test_a_rename_names_each_place_where_a_tab_or_line_break_kept_it_out(product, docx):
+    path = docx(*(p("Acme", f"<w:r><w:{gap}/></w:r>", "Corp") for gap in ("tab", "br")), p("Acme Corp"))
+    reply = product.edit(path, replace("Acme Corp", "Beta"))
+    assert [(item["code"], item["index"]) for item in reply["warnings"]] == [("MATCH_SKIPPED", 1), ("MATCH_SKIPPED", 2)]
+    assert product.texts(path) == ["Acme\tCorp", "Acme\nCorp", "Beta"]
+
+
+@pytest.mark.parametrize("typed", ["caf\u00e9", "cafe\u0301"])
+def test_an_accent_matches_however_it_is_stored_and_is_never_split_from_its_letter(product, docx, typed):
+    path = docx(p("caf\u00e9 noir"), p("cafe\u0301 noir"))
+    product.refusal("NO_MATCH", "docx_edit", path=path, operations=[replace("cafe", "bar")])
+    assert product.call("docx_search", path=path, query=typed)["total"] == 2
+    product.edit(path, replace(f"{typed} noir", f"{typed} au lait"))
+    assert product.texts(path) == ["caf\u00e9 au lait", "cafe\u0301 au lait"]
+
+
+@pytest.mark.parametrize("tracked", [False, True])
+def test_a_field_and_a_link_that_move_within_a_rewritten_sentence_stay_live(product, docx, tracked):
+    path = docx(
+        p("Subject to Section ", field("REF a", "8.3"), " and ", link("our terms"), ", the Supplier pays the Fees.")
+    )
+    text = "The Supplier pays the Fees, subject to Section 8.3 or our terms."
+    assert product.edit(path, rewrite(1, text), track_changes=tracked)["warnings"] == []
+    assert product.texts(path) == [text]
+    assert (find(path, "//w:instrText/text()"), find(path, "//w:hyperlink//w:t/text()")) == ([" REF a "], ["our terms"])
+
+
+def test_a_page_break_that_goes_with_its_paragraph_is_named(product, docx):
+    path = docx(p('<w:r><w:br w:type="page"/></w:r>'), p("b"))
+    assert warning_codes(product.edit(path, delete(1))) == {"BREAK_REMOVED"}

@@ -113,3 +113,18 @@ def test_entities_are_never_resolved(product, tmp_path, encoding):
     parts[word.MAIN] = parts[word.MAIN].replace("<w:document", doctype).encode(encoding)
     (path := tmp_path / "file.docx").write_bytes(word.zipped(parts))
     assert "DOCTYPE" in product.refusal("PARSE_ERROR", "docx_read", path=path).message
+
+
+def test_long_hidden_text_and_long_replies_are_paged_too(product, docx):
+    long = "word " * 200
+    path = docx(p("shown", run(long, "<w:vanish/>")))
+    product.edit(path, {"op": "add_comment", "index": 1, "text": "note"})
+    product.edit(path, *[{"op": "reply_comment", "id": "1", "text": long}] * 2)
+
+    pieces = product.paragraphs(path, max_chars=300)
+    assert max(len(piece["text"] + piece["hidden"]) for piece in pieces) <= 300
+    assert ["".join(piece[name] for piece in pieces) for name in ("text", "hidden")] == ["shown", long]
+
+    pieces = product.collect("comments", "docx_read", path=path, mode="comments", max_chars=300)
+    assert max(sum(len(reply["text"]) for reply in piece["replies"]) for piece in pieces) <= 300
+    assert ["".join(piece["replies"][n]["text"] for piece in pieces) for n in (0, 1)] == [long, long]

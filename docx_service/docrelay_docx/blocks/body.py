@@ -10,7 +10,7 @@ from docrelay_docx.blocks import values
 from docrelay_docx.blocks.losses import Loss, Losses, summary
 from docrelay_docx.blocks.objects import References
 from docrelay_docx.blocks.reading import FileReader, StoryReader
-from docrelay_docx.blocks.writing import Destination, FileWriter, StoryWriter, append, section_start
+from docrelay_docx.blocks.writing import FileWriter, StoryWriter, append, section_start
 from docrelay_docx.editing.comment_parts import remove_comments
 from docrelay_docx.editing.protection import protection_warnings
 from docrelay_docx.package.parts import Package
@@ -90,7 +90,7 @@ def _start(section: Element) -> pb.SectionStart:
 
 
 def write(source: Source | None, request: pb.WriteContentsRequest) -> pb.WriteContentsResponse:
-    document = Destination(Package(source.content) if source else creating.blank_document().package)
+    document = Document(Package(source.content)) if source else creating.blank_document()
     file, warnings = (
         FileWriter(document, request.sources),
         protection_warnings(document, ["write_contents"], tracked=False),

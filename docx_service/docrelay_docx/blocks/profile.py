@@ -7,7 +7,7 @@ from docrelay_docx.blocks import page_setup, values
 from docrelay_docx.blocks.losses import Loss, Losses, summary
 from docrelay_docx.blocks.reading import FileReader
 from docrelay_docx.blocks.style_union import NULLABLE, Union, own_values
-from docrelay_docx.blocks.writing import Destination, FileWriter
+from docrelay_docx.blocks.writing import FileWriter
 from docrelay_docx.editing.protection import protection_warnings
 from docrelay_docx.package.parts import Package
 from docrelay_docx.wordml.document import Document
@@ -66,7 +66,7 @@ def _base(style: Element, styles: Styles, by_name: dict[str, Element]) -> Elemen
 
 
 def write(source: Source, request: pb.WriteStylesRequest) -> pb.WriteStylesResponse:
-    document = Destination(Package(source.content))
+    document = Document(Package(source.content))
     file = FileWriter(document, request.sources)
     with values.at("styles"):
         response = Union(file, request.styles.paragraph_styles).merge()

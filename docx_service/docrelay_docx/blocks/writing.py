@@ -13,25 +13,12 @@ from docrelay_docx.blocks.lists import ListWriter
 from docrelay_docx.blocks.losses import Losses
 from docrelay_docx.blocks.objects import Copier
 from docrelay_docx.blocks.run_writing import RunWriter
-from docrelay_docx.package.parts import Package
 from docrelay_docx.package.xml_part import XmlPart
 from docrelay_docx.wordml import tab_stops
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element, W, duplicate, new, put
 
 NUMBER_LOOK = ("font_name", "font_size_pt", "font_color", "bold")
-
-
-class Destination(Document):
-    """Remembers its parts: each new style, list and note asks for one, and finding it reads every relationship."""
-
-    def __init__(self, package: Package) -> None:
-        self._found: dict[str, XmlPart | None] = {}
-        super().__init__(package)
-
-    def part(self, kind: str) -> XmlPart | None:
-        self._found[kind] = self._found.get(kind) or super().part(kind)
-        return self._found[kind]
 
 
 class FileWriter:

@@ -1,8 +1,13 @@
-"""Finds a phrase as a person would: quotes of either shape, and any kind of space, are the same."""
+"""Finds a phrase as a person would: quotes of either shape, and any kind of space, are the same.
+
+So is an accented letter, whether it is stored as one character or as a letter and its accent.
+"""
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Iterable
+from typing import Literal
 
 from docrelay.errors import Code, DocrelayError, invalid
 from docrelay_docx.wordml.document import Paragraph
@@ -15,6 +20,7 @@ ALIKE = {
     "-": "\u2010\u2011",
 }
 FOLDING = str.maketrans({variant: plain for plain, variants in ALIKE.items() for variant in variants})
+NO_ACCENT_FOLLOWS = "(?![\u0300-\u036f])"
 MOST_CANDIDATES = 3
 PARAGRAPHS_COMPARED = 20
 LONGEST_COMPARED = 300
@@ -24,30 +30,46 @@ def fold(text: str) -> str:
     return text if text.isascii() else text.translate(FOLDING)
 
 
-def occurrences(phrase: str, text: str) -> Iterator[int]:
-    """Where the phrase starts, without overlaps."""
-    phrase, text = fold(phrase), fold(text)
-    start = text.find(phrase)
-    while start >= 0:
-        yield start
-        start = text.find(phrase, start + len(phrase))
+def pattern_for(phrase: str) -> str:
+    """A regular expression for the phrase in folded text."""
+    spellings = dict.fromkeys((phrase, unicodedata.normalize("NFC", phrase), unicodedata.normalize("NFD", phrase)))
+    return f"(?:{'|'.join(re.escape(fold(spelling)) for spelling in spellings)}){NO_ACCENT_FOLLOWS}"
+
+
+def occurrences(phrase: str, text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in re.finditer(pattern_for(phrase), fold(text))]
+
+
+def spelled_as(found: str, phrase: str, replacement: str) -> tuple[str, str]:
+    """The phrase and its replacement, with accents stored as they are in the text that the phrase matched."""
+    if fold(found) == fold(phrase):
+        return phrase, replacement
+    form: Literal["NFC", "NFD"] = "NFC" if fold(found) == fold(unicodedata.normalize("NFC", phrase)) else "NFD"
+    return unicodedata.normalize(form, phrase), unicodedata.normalize(form, replacement)
+
+
+def runs_across_a_break(phrase: str, text: str) -> bool:
+    """Whether the phrase's words stand in the text with a tab or line break between them."""
+    if "\t" not in text and "\n" not in text:
+        return False
+    loose = r"\s*".join(map(pattern_for, phrase.split())) or "$^"
+    return any("\t" in found or "\n" in found for found in re.findall(loose, fold(text)))
 
 
 def spans_in(paragraph: Paragraph, phrase: str) -> list[tuple[int, int]]:
     """Where a phrase that must be there lies in one paragraph."""
     if not phrase:
         raise invalid("find is empty. Leave it out to take the whole paragraph.")
-    if not (starts := list(occurrences(phrase, paragraph.text))):
+    if not (spans := occurrences(phrase, paragraph.text)):
         raise not_found(phrase, [paragraph])
-    return [(start, start + len(phrase)) for start in starts]
+    return spans
 
 
 def not_found(phrase: str, paragraphs: Iterable[Paragraph]) -> DocrelayError:
     """The error for a phrase that has no match, with what comes nearest."""
     paragraphs = list(paragraphs)
-    loose = re.compile(r"\s*".join(map(re.escape, fold(phrase).split())) or "$^")
     for paragraph in paragraphs:
-        if any(re.search("[\t\n]", found) for found in loose.findall(fold(paragraph.text))):
+        if runs_across_a_break(phrase, paragraph.text):
             return across_break(paragraph)
     near = _nearest(phrase[:LONGEST_COMPARED], paragraphs)
     shown = "; ".join(f"[{index}] {text!r}" for index, text in near)

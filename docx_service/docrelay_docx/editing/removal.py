@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from docrelay.errors import Code, DocrelayError
 from docrelay_docx.editing import comment_parts
-from docrelay_docx.editing.splices import describe
+from docrelay_docx.editing.splices import describe, is_page_break
 from docrelay_docx.editing.tracked_blocks import Deletions
 from docrelay_docx.editing.tracker import Tracker, changing
 from docrelay_docx.wordml import joins, objects, structure, tables
@@ -85,6 +85,7 @@ class Removal:
         content = paragraph.content
         lost = [(zone.kind.name, describe(zone, content)) for zone in content.zones if zone.whole]
         lost += [("HIDDEN_TEXT", "hidden text")] * bool(content.hidden)
+        lost += [("BREAK", "a page or column break")] * any(map(is_page_break, content.pieces))
         for item in content.objects:
             if objects.is_text_box(item):
                 lost.append(("TEXT_BOX", "a text box"))

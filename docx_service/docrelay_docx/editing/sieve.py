@@ -1,5 +1,7 @@
 """Rules out, cheaply, the paragraphs that cannot hold a phrase. Reading one properly takes ten times as long."""
 
+import unicodedata
+
 from docrelay_docx.editing.matching import fold
 from docrelay_docx.wordml.content import EQUATIONS, REMOVED
 from docrelay_docx.wordml.document import Document, Paragraph
@@ -7,6 +9,11 @@ from docrelay_docx.wordml.elements import MC, W
 
 # With any of these, a paragraph's text may be other than its w:t elements, joined.
 IRREGULAR = W.all("vanish fldChar sym noBreakHyphen txbxContent ruby") | REMOVED | EQUATIONS | {MC.AlternateContent}
+
+
+def _letters(text: str) -> str:
+    """Without spaces, since tabs and line breaks are not in w:t."""
+    return "".join(unicodedata.normalize("NFD", fold(text)).split())
 
 
 class Sieve:
@@ -22,11 +29,9 @@ class Sieve:
                 text = paragraph.text + paragraph.content.hidden
             else:
                 text = "".join([node.text or "" for node in paragraph.element.iter(text_tag)])
-            self._texts.append(fold(text).replace("\n", " ").replace("\r", " "))
+            self._texts.append(_letters(text))
 
     def candidates(self, phrase: str) -> list[Paragraph]:
         """Every paragraph whose text or hidden text holds the phrase, and perhaps a few more."""
-        if "\t" in phrase or "\n" in phrase:
-            return self._paragraphs
-        phrase = fold(phrase)
+        phrase = _letters(phrase)
         return [paragraph for paragraph, text in zip(self._paragraphs, self._texts, strict=True) if phrase in text]

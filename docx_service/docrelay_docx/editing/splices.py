@@ -177,6 +177,10 @@ def describe(zone: Zone, content: Content) -> str:
     return f"the {zone.kind.value} {content.text[zone.start : zone.end][:60]!r}{code}"
 
 
+def is_page_break(piece: Piece) -> bool:
+    return piece.node.tag == W.br and piece.node.get(W.type) in ("page", "column")
+
+
 def _changes_inside(zone: Zone, splice: Splice) -> bool:
     asked_inside = splice.match is not None and zone.start <= splice.match[0] and splice.match[1] <= zone.end
     return asked_inside or (zone.start < splice.end and splice.start < zone.end)
@@ -189,5 +193,5 @@ def warn_of_losses(content: Content, splice: Splice, covered: list[Piece], going
         elif zone.kind is ZoneKind.FIELD and "FORMTEXT" not in zone.code and _changes_inside(zone, splice):
             message = f"Changed the text of {describe(zone, content)}. Word will undo that when it updates fields."
             warn("FIELD_RESULT_EDITED", message)
-    if any(piece.node.tag == W.br and piece.node.get(W.type) in ("page", "column") for piece in covered):
+    if any(map(is_page_break, covered)):
         warn("BREAK_REMOVED", "A page or column break was removed with the text.")

@@ -1,6 +1,7 @@
 """replace_text and replace_paragraph."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from docrelay.errors import Code, DocrelayError, invalid
 from docrelay.v1 import docx_edit_pb2 as pb
@@ -23,16 +24,16 @@ def replace_text(batch: Batch, edit: pb.ReplaceText, result: pb.OperationResult)
     candidates = scope if edit.HasField("index") else batch.sieve.candidates(find)
     every = edit.all or not edit.HasField("all")
     # The phrase as typed is compared, not the text that it matched, so that curly quotes stay curly.
-    hunks = word_diff.hunks(find, replacement)
+    hunks = cache(word_diff.hunks)
     skipped: list[DocrelayError] = []
-    for paragraph, starts in _matches(find, candidates):
+    for paragraph, spans in _matches(find, candidates):
         made: list[Splice] = []
         count_before = result.count
-        for start in starts:
-            end = start + len(find)
+        for start, end in spans:
+            old, new = matching.spelled_as(paragraph.text[start:end], find, replacement)
             changes = [
-                Splice(start + hunk.start, start + hunk.end, replacement[hunk.new_start : hunk.new_end], (start, end))
-                for hunk in word_diff.joined(hunks, paragraph.content, start)
+                Splice(start + hunk.start, start + hunk.end, new[hunk.new_start : hunk.new_end], (start, end))
+                for hunk in word_diff.joined(hunks(old, new), paragraph.content, start)
             ]
             if obstacle := _obstacle(batch, paragraph, (start, end), changes):
                 skipped.append(obstacle)
@@ -52,12 +53,12 @@ def replace_text(batch: Batch, edit: pb.ReplaceText, result: pb.OperationResult)
     _warn_of_places_not_reached(batch, find, candidates, whole_file=not edit.HasField("index"))
 
 
-def _matches(find: str, scope: list[Paragraph]) -> Iterator[tuple[Paragraph, list[int]]]:
+def _matches(find: str, scope: list[Paragraph]) -> Iterator[tuple[Paragraph, list[tuple[int, int]]]]:
     for paragraph in scope:
-        if starts := list(matching.occurrences(find, paragraph.text)):
+        if spans := matching.occurrences(find, paragraph.text):
             if "\t" in find or "\n" in find:
                 raise matching.across_break(paragraph)
-            yield paragraph, starts
+            yield paragraph, spans
 
 
 def _obstacle(
@@ -75,15 +76,16 @@ def _obstacle(
 
 def _warn_of_places_not_reached(batch: Batch, find: str, scope: list[Paragraph], whole_file: bool) -> None:
     """Someone who replaces a name everywhere must know where it still stands."""
-    phrase = matching.fold(find)
     for paragraph in scope:
         content = paragraph.content
-        if content.hidden and phrase in matching.fold(content.hidden):
+        if matching.runs_across_a_break(find, content.text) and not batch.is_taken(paragraph):
+            batch.warn("MATCH_SKIPPED", matching.across_break(paragraph).message, paragraph.index)
+        if content.hidden and matching.occurrences(find, content.hidden):
             batch.warn("HIDDEN_MATCH", f"{find[:60]!r} also stands in hidden text, which was left.", paragraph.index)
     if not whole_file:
         return
     comments = batch.document.part("comments")
-    if comments and any(phrase in matching.fold(Content(p).text) for p in comments.root.iter(W.p)):
+    if comments and any(matching.occurrences(find, Content(p).text) for p in comments.root.iter(W.p)):
         batch.warn("COMMENT_MATCH", f"{find[:60]!r} also stands in comments, which were left.")
     for warning in unread_content(batch.document):
         batch.warn(warning.code, warning.message)

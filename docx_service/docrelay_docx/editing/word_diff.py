@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from docrelay_docx.wordml.content import Content, Zone, ZoneKind
@@ -62,17 +62,47 @@ def joined(found: list[Hunk], content: Content, shift: int = 0) -> list[Hunk]:
 def rewrite(content: Content, new: str) -> list[Hunk]:
     """The changes for a whole paragraph. A field, link or equation whose text is still there is left out of them."""
     old = content.text
-    found = joined(hunks(old, new), content)
-    changed = sum(hunk.end - hunk.start for hunk in found)
-    if found and len(old) - changed < LEAST_COMMON_SHARE * min(len(old), len(new)):
-        found = [_all_but_the_ends(old, new, found)]
     zones = [
         zone for zone in content.zones if zone.kind is not ZoneKind.CONTROL and zone.whole and zone.start < zone.end
     ]
+
+    def changes_in(stretches: list[Hunk]) -> list[Hunk]:
+        found = [hunk for stretch in stretches for hunk in _rewrite_stretch(content, new, stretch)]
+        for zone in zones:
+            if zone.kind is not ZoneKind.LINK:
+                found = _covering(found, zone)
+        return [part for hunk in found for part in _around_survivors(hunk, zones, old, new)]
+
+    found = changes_in([Hunk(0, len(old), 0, len(new))])
+    anchors = _anchors(zones, old, new)
+    if any(hunk.start < anchor.end and anchor.start < hunk.end for hunk in found for anchor in anchors):
+        # One has moved in its sentence. It stays where it is, and the words move around it.
+        edges = pairwise([Hunk(0, 0, 0, 0), *anchors, Hunk(len(old), len(old), len(new), len(new))])
+        return changes_in([Hunk(left.end, right.start, left.new_end, right.new_start) for left, right in edges])
+    return found
+
+
+def _rewrite_stretch(content: Content, whole_new: str, stretch: Hunk) -> list[Hunk]:
+    start, end, new_start, new_end = stretch
+    old, new = content.text[start:end], whole_new[new_start:new_end]
+    found = joined(hunks(old, new), content, start)
+    changed = sum(hunk.end - hunk.start for hunk in found)
+    if found and len(old) - changed < LEAST_COMMON_SHARE * min(len(old), len(new)):
+        found = [_all_but_the_ends(old, new, found)]
+    return [Hunk(start + a, start + b, new_start + c, new_start + d) for a, b, c, d in found]
+
+
+def _anchors(zones: list[Zone], old: str, new: str) -> list[Hunk]:
+    """Where zones lie in both texts, in order. Only text that stands as often in both can be paired with certainty."""
+    anchors = [Hunk(0, 0, 0, 0)]
     for zone in zones:
-        if zone.kind is not ZoneKind.LINK:
-            found = _covering(found, zone)
-    return [part for hunk in found for part in _around_survivors(hunk, zones, old, new)]
+        pattern = _as_whole_words(old[zone.start : zone.end])
+        before, after = ([match.span() for match in pattern.finditer(text)] for text in (old, new))
+        if len(before) == len(after) and (zone.start, zone.end) in before:
+            anchor = Hunk(zone.start, zone.end, *after[before.index((zone.start, zone.end))])
+            if anchor.start >= anchors[-1].end and anchor.new_start >= anchors[-1].new_end:
+                anchors.append(anchor)
+    return anchors[1:]
 
 
 def _common_start(one: Sequence[str], other: Sequence[str]) -> int:

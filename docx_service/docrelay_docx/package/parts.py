@@ -141,8 +141,8 @@ class Package:
             self.write(listing, DECLARATION + f'<Relationships xmlns="{RELATIONSHIPS_NAMESPACE}"/>'.encode())
             self.set_content_type(listing, RELATIONSHIPS_TYPE)
         root = self.xml(listing).root
-        taken = {item.get("Id") for item in root}
-        new_id = next(name for number in count(len(taken) + 1) if (name := f"rId{number}") not in taken)
+        ids = (f"rId{number}" for number in count(len(root) + 1))
+        new_id = next(name for name in ids if not root.xpath("boolean(*/@Id[. = $name])", name=name))
         attributes = {
             "Id": new_id,
             "Type": kind if "/" in kind else (STRICT_RELATIONSHIP if self.is_strict else USUAL_RELATIONSHIP) + kind,

@@ -9,7 +9,7 @@ from itertools import chain
 from docrelay.errors import Code, DocrelayError, invalid
 from docrelay.v1 import docx_search_pb2 as pb
 from docrelay.v1.docx_read_pb2 import Paragraph
-from docrelay_docx.editing.matching import fold
+from docrelay_docx.editing.matching import fold, pattern_for
 from docrelay_docx.reading import Reading
 from docrelay_docx.search.clause_numbers import clauses_numbered
 from docrelay_runtime.limits import limits
@@ -53,7 +53,7 @@ def search(reading: Reading, request: pb.SearchDocxRequest) -> pb.SearchDocxResp
 
 
 def _words_finder(query: str, match_case: bool) -> Finder:
-    pattern = re.compile(r"\s+".join(map(re.escape, re.split(r"\s+", fold(query)))), 0 if match_case else re.IGNORECASE)
+    pattern = re.compile(r"\s+".join(map(pattern_for, re.split(r"\s+", query))), 0 if match_case else re.IGNORECASE)
     return lambda text: (match.span() for match in pattern.finditer(fold(text)))
 
 

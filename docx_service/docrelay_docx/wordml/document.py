@@ -60,6 +60,7 @@ class Document:
         if self.main.root.tag != W.document:
             message = "This is not a Word file: its main part is of another kind. Save it as .docx."
             raise DocrelayError(Code.PARSE_ERROR, message)
+        self._part_names: dict[str, list[str]] = {}  # finding one reads every relationship, links included
         self.styles = Styles(self)
         self.walk = Walk()
         self.unpaired_boxes: set[Element] = set()  # paragraphs whose box has a fallback that is no true copy
@@ -70,7 +71,8 @@ class Document:
 
     def part(self, kind: str) -> XmlPart | None:
         """The main part's one related part of a kind, such as `numbering`."""
-        names = self.package.related(self.main.name, kind)
+        if not (names := self._part_names.get(kind)) or not self.package.find(names[0]):
+            names = self._part_names[kind] = self.package.related(self.main.name, kind)
         return self.package.xml(names[0]) if names else None
 
     def ensure_part(self, kind: str) -> XmlPart:
