@@ -14,6 +14,7 @@ from docrelay_runtime.limits import MB, check_file_size
 
 ENTRY_OVERHEAD = 500
 SHORTEST_SECRET = 16
+LARGE_FILE_SHARE = 0.75  # of the budget: it would push out its own results
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,15 @@ class Source:
 
 
 class Cache:
-    """Drops what was used longest ago."""
+    """Drops what was used longest ago.
+
+    The latest file that is too large for it is kept apart, or each call about that file would send it again.
+    """
 
     def __init__(self, budget: int) -> None:
         self._budget = budget
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._large_file: dict[Hashable, tuple[bytes, None]] = {}
         self.size = 0
 
     def get(self, key: Hashable) -> Any:
@@ -65,7 +70,8 @@ class Cache:
         if secret and len(secret) < SHORTEST_SECRET:
             raise invalid(f"cache_secret must be at least {SHORTEST_SECRET} random characters.")
         if document.sha256 and not content:
-            if (remembered := self.get((document.sha256, secret))) is None:
+            key = (document.sha256, secret)
+            if (remembered := self._large_file.get(key) or self.get(key)) is None:
                 raise DocrelayError(Code.NOT_CACHED, "This replica does not hold the file. Send its content.")
             content, made_from = remembered
             self.discard((made_from, secret))  # the caller has moved on to this version
@@ -77,7 +83,9 @@ class Cache:
         """Keeps a file for later calls that send only its hash, and returns that hash."""
         digest = await sha256(content)
         memory.note_file(len(content))
-        if secret:
+        if secret and len(content) > self._budget * LARGE_FILE_SHARE:
+            self._large_file = {(digest, secret): (content, None)}
+        elif secret:
             self.put((digest, secret), (content, made_from if made_from != digest else None), len(content))
         return digest
 

@@ -120,3 +120,11 @@ def test_a_cancelled_layout_leaves_no_process_and_no_file(stand_in, docx, tmp_pa
         call.cancel()
         eventually(lambda: not grandchild.is_running() or grandchild.status() == psutil.STATUS_ZOMBIE)
         eventually(lambda: not list(tmp_path.glob("t/docrelay-layout-*")))
+
+
+def test_a_redline_with_lists_warns_that_their_numbers_may_be_drawn_wrongly(docx):
+    def codes(*items, **parts):
+        return [warning.code for warning in seal(docx(p(*items), **parts).read_bytes()).warnings]
+
+    assert codes(word.deleted("a"), numbering="") == ["NUMBERS_MAY_DIFFER"]
+    assert codes("a", numbering="") == codes(word.deleted("a")) == []

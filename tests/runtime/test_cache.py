@@ -30,3 +30,15 @@ def test_an_edited_files_old_version_stays_until_the_new_one_is_asked_for():
             await cache.source(Document(sha256=old, cache_secret=SECRET))
 
     asyncio.run(run())
+
+
+def test_the_latest_file_beyond_the_budget_is_kept_and_pushes_nothing_out():
+    async def run():
+        cache = Cache(1000)
+        small, earlier, large = [await cache.remember(content, SECRET) for content in (b"a", b"b" * 2000, b"c" * 2000)]
+        for digest in (small, large):
+            await cache.source(Document(sha256=digest, cache_secret=SECRET))
+        with pytest.raises(DocrelayError, match="NOT_CACHED"):
+            await cache.source(Document(sha256=earlier, cache_secret=SECRET))
+
+    asyncio.run(run())

@@ -47,7 +47,9 @@ class Sealed(NamedTuple):
 
 
 def seal(content: bytes) -> Sealed:
-    package = Document(Package(content)).package
+    document = Document(Package(content))
+    package = document.package
+    has_tracked_numbers = bool(document.part("numbering")) and any(True for _ in document.main.root.iter(W.ins, W.del_))
     losses: Counter[str] = Counter()
     has_equations = False
     waiting, seen = [(ROOT, "")], {(ROOT, "")}
@@ -73,6 +75,9 @@ def seal(content: bytes) -> Sealed:
         if name not in kept and not name.lower().endswith(".rels"):
             package.write(name, None)
     warnings = [Warning(code=code, message=f"{LOSSES[code]} ({count}).") for code, count in losses.items()]
+    if has_tracked_numbers:
+        message = "Near tracked changes, LibreOffice may draw list numbers wrongly or in brackets. Trust docx_read's."
+        warnings.append(Warning(code="NUMBERS_MAY_DIFFER", message=message))
     return Sealed(segments.join(package.save(FILE_KIND_DOCX)[0].segments, content), warnings, has_equations)
 
 
