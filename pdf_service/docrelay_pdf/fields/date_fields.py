@@ -16,6 +16,7 @@ from docrelay_pdf.fields.printed import Label, Printed
 
 DATE_CONCEPTS = ("issue_date", "date", "order_date", "due_date", "delivery_date", "other_date")
 TIME_OF_DAY = re.compile(r"\d\d:\d\d")
+TOWN = re.compile(r"^\d{4,5} ([^\W\d]+)$")
 RANGE_MARKS = ("-", "–", "~")
 MOST_WORDS_BEFORE = 2  # a weekday, or "on the"
 SMALL_PRINT = 0.65
@@ -134,11 +135,15 @@ class Dates:
                 if any(self._names_another_date(caption) for caption in captions):
                     continue
                 depth = printed.depth(phrase)
-                if re.fullmatch(r"[^\d,:]{2,30}, ?(\w{1,4}\.? ?)?", before.text):
+                if re.fullmatch(r"[^\d,:]{2,30}, ?(\w{1,4}\.? ?)?", before.text) or before.text.strip() in self._towns:
                     yield self.candidate(phrase, found, "place_and_date", 2.0 - 0.4 * depth)
                 elif not printed.plain_words(before) and not re.search(r"\d", before.text) and depth < 0.5:
                     is_row = len(phrase.to_the_right()) > 1
                     yield self.candidate(phrase, found, "date_alone", 1.6 - depth - is_row - 0.3 * is_timed)
+
+    @cached_property
+    def _towns(self) -> set[str]:
+        return {town for phrase in self._printed.pages[0].phrases for town in TOWN.findall(phrase.text)}
 
     def _names_another_date(self, caption: Span) -> bool:
         if self._printed.dates[caption.phrase] and caption.end == len(caption.phrase.text):

@@ -7,7 +7,7 @@ from docrelay_pdf.fields.candidates import Candidate
 from docrelay_pdf.fields.page import Span
 from docrelay_pdf.fields.places import beside, without_joiners
 from docrelay_pdf.fields.printed import Label, Printed
-from docrelay_pdf.fields.vocabulary import key_of
+from docrelay_pdf.fields.vocabulary import key_of, vocabulary
 from docrelay_pdf.geometry import x_overlap
 
 PIECE = re.compile(r"[^\s,;|()（）:：，]+")
@@ -70,6 +70,8 @@ def own_numbers(printed: Printed, concept: str, title: str) -> Iterator[Candidat
     headings = titles(printed, title)
 
     def proposed(label: Label, score: float) -> Candidate | None:
+        if any(earlier.means("register") for earlier in printed.labels_in(label.phrase.span(0, label.span.start))):
+            return None  # the company's entry in a register
         found = beside(printed, label, lambda span: read_identifier(printed, span), score)
         if found:
             depth = printed.depth(label.phrase)
@@ -120,6 +122,9 @@ def _is_a_value(printed: Printed, label: Label) -> bool:
     """As the "#17" beside "Order:" is, and the "No. 5" that starts an address."""
     neighbours = [*label.phrase.to_the_left()[:1], *filter(None, [label.span.above(0.8)])]
     others = ("order_number", "customer_number", "other_number", "phone", "address")
+    above = label.span.above(0.8)
+    if above and vocabulary().concepts(above.text) & {"seller", "buyer"}:
+        return True  # the party's number
     return printed.has(label.phrase, "street") or any(
         printed.is_only_labels(phrase.span()) and printed.has(phrase, *others) for phrase in neighbours
     )

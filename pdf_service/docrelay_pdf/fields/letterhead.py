@@ -6,19 +6,20 @@ from itertools import takewhile
 from docrelay_pdf.fields.address_blocks import NEW_PARAGRAPH, best_name, block_under, holds_an_address, party
 from docrelay_pdf.fields.candidates import Candidate
 from docrelay_pdf.fields.money_lines import heads_line_items
-from docrelay_pdf.fields.names import is_address, is_sender_line, legal_forms, name_in
+from docrelay_pdf.fields.names import POSTCODE, is_address, is_sender_line, legal_forms, name_in
 from docrelay_pdf.fields.page import Phrase, Span
 from docrelay_pdf.fields.party_headings import name_beside
 from docrelay_pdf.fields.places import is_caption
 from docrelay_pdf.fields.printed import Printed
 
 # Depths on the first page.
-LETTERHEAD, ADDRESSEE, FOOTER = 0.2, 0.45, 0.82
+UNDER_A_LOGO, LETTERHEAD, ADDRESSEE, FOOTER = 0.12, 0.2, 0.45, 0.82
 LARGE = 1.2
+MOST_CELLS_IN_A_LETTERHEAD = 3
 WINDOW_HEIGHT = 7  # font sizes under the sender's line
 # Side by side, the addressee is on the left where envelopes have their window there, and else on the right.
 WINDOW_ON_THE_LEFT = ("de", "nl")
-BANK = re.compile(r"(?i)bank\b|\bban(?:que|co|ca)\b|банк|银行")
+BANK = re.compile(r"(?i)(?:bank|kasse)\b|^(?:caisse|crédit|caja)\b|\bban(?:que|co|ca)\b|банк|银行")
 # What speaks for a name being the issuer's, and what for its being the addressee's.
 HIGHEST, LARGER, PHONE, WEBSITE, OTHER_DETAILS, USUAL_SIDE = 0.45, 0.3, 0.25, 0.4, 0.05, 0.12
 IN_THE_WINDOW, SALUTED, FOR_ATTENTION, GREETED = 1.2, 0.8, 0.3, 0.4
@@ -57,11 +58,14 @@ class Letterhead:
             name = best_name(printed, [first, *(line.span() for line in block)]) or first
             depth, is_company = printed.depth(phrase), bool(legal_forms(printed, name))
             has_address = bool(block) or phrase in self._senders
+            if not is_company and self._is_a_table_cell(phrase, block):
+                continue
             is_prominent = not phrase.row or (phrase.size >= LARGE * printed.usual_size and depth < LETTERHEAD)
             if first.before.lower() == "for ":
                 self._issuer(name, "signature", 2.0)
             elif depth > FOOTER and (has_address or is_company):
-                self._issuer(name, "footer", 1.2 + 0.5 * is_company + 0.3 * has_address)
+                is_imprint = is_company and printed.has(phrase, "register")
+                self._issuer(name, "footer", 1.2 + 0.5 * is_company + 0.3 * (has_address or is_imprint))
             elif phrase in self._senders and depth < ADDRESSEE:
                 self._issuer(name, "sender_line", 2.3 - depth)
             elif phrase.top < table_top and depth < ADDRESSEE and (block or is_company or is_prominent):
@@ -69,7 +73,13 @@ class Letterhead:
             else:
                 self._issuer(name, "elsewhere", 0.6 + 0.5 * (is_company and has_address))
         for name, block in upper:
-            self._weigh(name, block, is_highest=name.top - upper[0][0].top < 2 * name.phrase.size)
+            is_highest = name.top - upper[0][0].top < 2 * name.phrase.size
+            self._weigh(name, block, is_highest and not (len(upper) == 1 and self._is_under_a_logo(name, block)))
+
+    def _is_under_a_logo(self, name: Span, block: list[Phrase]) -> bool:
+        """The only address on the page is the addressee's if it is plain and leaves room for a letterhead."""
+        is_plain = bool(block) and name.phrase.size < LARGE * block[-1].size and not self._contact_details(block)
+        return is_plain and not self._taken and self._printed.depth(name.phrase) > UNDER_A_LOGO
 
     def _read_a_caption(self) -> None:
         """A "Company name:" at the top."""
@@ -85,6 +95,11 @@ class Letterhead:
         if left and left.text.endswith(":") and phrase.x0 - left.x1 < 10 * phrase.size:
             return True
         return bool(above and self._printed.has(above, "attention", "bank") and is_caption(self._printed, above))
+
+    def _is_a_table_cell(self, phrase: Phrase, block: list[Phrase]) -> bool:
+        is_crowded = len(phrase.page.rows[phrase.row]) > MOST_CELLS_IN_A_LETTERHEAD
+        is_plain = phrase.size < LARGE * self._printed.usual_size
+        return is_crowded and is_plain and not any(POSTCODE.search(line.text) for line in [phrase, *block])
 
     def _ends_an_address(self, phrase: Phrase) -> bool:
         """Whether it is the town or the country under a street."""

@@ -1,6 +1,9 @@
 """Tells the name of a company or a person from the other lines of an address."""
 
 import re
+from functools import cache
+
+from babel import Locale
 
 from docrelay_pdf.fields.page import Phrase, Span
 from docrelay_pdf.fields.printed import INTERNET_ADDRESS, Label, Printed
@@ -20,9 +23,11 @@ AFTER_A_TOWN = re.compile(r",? (?:[A-Z][A-Za-z. ]{1,16},? )?(?:- )?[A-Z]{0,2}\d[
 BAR = re.compile(r"\s*[|•·∙⋅●▪◆;]\s*|\s[*/]\s")
 DASH, COMMA = re.compile(r"\s[-–—]\s"), re.compile(r"[,，]\s*")
 # An address or a sentence that follows a company's legal form.
-AFTER_A_FORM = re.compile(r"\.? (?:[A-Za-z]+ [a-z]{2}|[^,]*\d)")
+AFTER_A_FORM = re.compile(r"\.? (?:[A-Za-z]+ (?:[a-z]{2}|a )|[^,]*\d)")
 COPYRIGHT, SIGNED_FOR = re.compile(r"(?i)(?:copyright )?(?:©|\(c\)) ?[\d –-]*"), re.compile(r"(?i)for ")
 NOT_IN_A_NAME = re.compile(r"(?i)[:：!?%]|\d{5}|^c/o")
+LISTED = re.compile(r" [-–—+] ")
+PERSON = re.compile(r"[^\W\d][^\s\d&]*(?: [^\W\d][^\s\d&]*){1,3}")
 BRANCH_NUMBER = re.compile(r" - \d+$")
 DETAILS = ("phone", "fax", "email", "web", "tax_id", "other_number", "iban", "bic", "customer_number")
 # A line that starts with one of these is about something else.
@@ -36,6 +41,15 @@ def is_address(printed: Printed, span: Span) -> bool:
     if not re.search(r"\d", text) or printed.dates[span.phrase] or any(_is_detail(label) for label in labels[:1]):
         return False
     return _has_street(printed, span) or bool(POSTCODE.search(text)) or (not labels and bool(HOUSE_NUMBER.search(text)))
+
+
+@cache
+def _countries(language: str) -> frozenset[str]:
+    return frozenset({"usa", "uk", "uae", *map(key_of, Locale(language).territories.values())})
+
+
+def is_country(printed: Printed, span: Span) -> bool:
+    return any(key_of(span.text) in _countries(language) for language in ("en", printed.languages[0]))
 
 
 def _has_street(printed: Printed, span: Span) -> bool:
@@ -57,6 +71,8 @@ def legal_forms(printed: Printed, span: Span) -> list[Label]:
 def _is_a_word(form: Label, name: Span) -> bool:
     """As "sa" is, the "Co" of "Co-op", and the "AB" of a postcode. A form that comes first is in capitals."""
     text, span = form.span.text, form.span
+    if re.search(r"\b[A-Z]\.$", span.before) and span.start - name.start == 2:
+        return True  # the end of "U.S.A."
     in_postcode = re.search(r"(?:\d|\d{4} )$", span.before) or re.match(r",? \d{4,5}\b(?! [^\W\d]{4})", span.after)
     is_short = len(text) < 3 and (text.islower() or bool(in_postcode))
     return text.isalpha() and (is_short or (span.start == name.start and text.istitle()))
@@ -126,11 +142,35 @@ def _is_wording(printed: Printed, name: Span, is_expected: bool) -> bool:
         return True
     if labels and labels[0].span.start == name.start and labels[0].means("furniture") and " " in labels[0].span.text:
         return True
+    if labels and labels[0].span.start == name.start and _opens_a_department_or_street(labels[0], is_expected):
+        return True
+    if len(LISTED.findall(name.text)) > 1 and not is_expected:
+        return True  # a list of trades: "Heating - Plumbing - Solar"
+    if not is_expected and key_of(words[-1]) in vocabulary().heading_endings:
+        return True
     has_article = len(labels) == 2 and labels[0].means("dated")  # "Le", "Die"
     is_heading = bool(labels) and not printed.plain_words(name) and not has_article
     if is_expected:
         return is_heading and name.text.isalpha()
     return is_heading or any(label.means("invoice_title", "sellers_title", "order_title") for label in labels)
+
+
+def _opens_a_department_or_street(label: Label, is_expected: bool) -> bool:
+    """A street may have no number: "ul. Polna", "Rue Haute". In English its kind comes last."""
+    if not label.means("street"):
+        return label.means("department", "register")
+    languages = vocabulary().meanings[key_of(label.span.text)]
+    return not is_expected and "en" not in languages and label.span.after.startswith((" ", "."))
+
+
+def organisation_words(name: Span) -> list[bool]:
+    """For each word, whether it is one such as "University" or "Services"."""
+    return [key_of(word) in vocabulary().organisation_words for word in name.text.split()]
+
+
+def may_be_a_person(printed: Printed, name: Span) -> bool:
+    is_plain = not legal_forms(printed, name) and not any(organisation_words(name))
+    return is_plain and bool(PERSON.fullmatch(name.text))
 
 
 def name_in(printed: Printed, span: Span, *, is_expected: bool = False) -> Span | None:
@@ -142,7 +182,9 @@ def name_in(printed: Printed, span: Span, *, is_expected: bool = False) -> Span 
         return name if " " in name.text or re.search(f"[{HAN}]", name.text) or printed.plain_words(name) else None
     is_town = name.after.startswith((",", " -")) and AFTER_A_TOWN.fullmatch(span.phrase.text, name.end, span.end)
     is_street = is_address(printed, name) and not (is_expected and BRANCH_NUMBER.search(name.text))
-    return None if is_town or is_street or _is_wording(printed, name, is_expected) else name
+    return (
+        None if is_town or is_street or is_country(printed, name) or _is_wording(printed, name, is_expected) else name
+    )
 
 
 def numbered_name(printed: Printed, span: Span) -> Span | None:

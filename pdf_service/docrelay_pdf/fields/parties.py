@@ -5,10 +5,10 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import product
 
-from docrelay_pdf.fields.address_blocks import block_under
+from docrelay_pdf.fields.address_blocks import USUAL_GAP, block_under, holds_an_address
 from docrelay_pdf.fields.candidates import LEAST_SCORE, Candidate, Missing
 from docrelay_pdf.fields.letterhead import Letterhead
-from docrelay_pdf.fields.names import identity, legal_forms
+from docrelay_pdf.fields.names import identity, legal_forms, may_be_a_person
 from docrelay_pdf.fields.page import Phrase
 from docrelay_pdf.fields.party_headings import headed_parties
 from docrelay_pdf.fields.printed import Printed
@@ -18,9 +18,27 @@ SELLER, BUYER = "seller", "buyer"
 OUTRIGHT = 2.4
 PAYS_FOR_AN_ORDER = -0.8  # another company than the buyer may be billed
 RECURS, OWNS_THE_DOMAIN = 0.4, 0.6
-LEAST_LEAD = 0.01
+LEAST_LEAD = 0.15  # more than the side of the page is worth
 MOST_CONTENDERS = 5
 DOMAIN = re.compile(r"(?:@|www\.|//(?:www\.)?)([\w-]{3,})\.")
+
+
+def _is_short_for(short: Candidate, full: Candidate) -> bool:
+    """In the issuer's own small print, the brand may be any part of the legal name."""
+    is_own = full.rule in ("footer", "sender_line", "signature")
+    return full.raw.startswith(f"{short.raw} ") or (is_own and f" {short.raw} ".casefold() in _spaced(full.raw))
+
+
+def _spaced(name: str) -> str:
+    return f" {name.replace(',', '')} ".casefold()
+
+
+def _is_staff(printed: Printed, name: Candidate, lines: list[Phrase]) -> bool:
+    """The "Buyer" of an order is often the employee who placed it."""
+    under = name.spans[0].below(USUAL_GAP)
+    indented = [under, *block_under(printed, under)] if under else []
+    has_address = holds_an_address(printed, lines) or holds_an_address(printed, indented)
+    return may_be_a_person(printed, name.spans[0]) and not has_address
 
 
 class Parties:
@@ -33,6 +51,8 @@ class Parties:
         for concept, name, lines in headed_parties(printed):
             taken.update(lines if concept != "payee" else ())
             name.score += PAYS_FOR_AN_ORDER * (is_order and concept == "bill_to")
+            if is_order and concept == "buyer" and _is_staff(printed, name, lines):
+                name.score = LEAST_SCORE  # too little, unless it is printed again
             if concept == "ship_to":  # with nobody else named, the goods go to the buyer
                 name = replace(name, rule="ship_to", score=LEAST_SCORE + 0.05)
             if concept != "other_party":
@@ -48,7 +68,7 @@ class Parties:
             groups[identity(self._printed, candidate.spans[0])].append(candidate)
         companies = {key: best for key, (best, *_) in groups.items() if legal_forms(self._printed, best.spans[0])}
         for key, (short, *_) in list(groups.items()):
-            fuller = (full for full, best in companies.items() if best.raw.startswith(f"{short.raw} "))
+            fuller = (full for full, best in companies.items() if _is_short_for(short, best))
             if key not in companies and not short.label and (full := next(fuller, None)):
                 companies[full].score = max(companies[full].score, short.score)
                 groups[full] += groups.pop(key)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from docrelay_pdf.fields.address_blocks import best_name, block_under, holds_an_address, party
+from docrelay_pdf.fields.address_blocks import USUAL_GAP, best_name, block_under, holds_an_address, party
 from docrelay_pdf.fields.candidates import Candidate
 from docrelay_pdf.fields.money_lines import heads_line_items
-from docrelay_pdf.fields.names import is_address, legal_forms, name_in, numbered_name
+from docrelay_pdf.fields.names import POSTCODE, is_address, legal_forms, name_in, numbered_name
 from docrelay_pdf.fields.page import Phrase, Span
 from docrelay_pdf.fields.places import caption_end, is_caption, places, without_joiners
 from docrelay_pdf.fields.printed import Label, Printed
@@ -42,11 +42,28 @@ def headed_parties(printed: Printed) -> Iterator[Headed]:
         if found := max(options, key=lambda option: option[0].score, default=None):
             name, lines = found
             concept = next(concept for concept in SCORES if label.means(concept))
+            if concept in ("from", "to") and _is_a_route(printed, label, name, lines):
+                continue
+            if concept == "payee" and _is_issued_for(printed, label):
+                concept = "seller"
             name.score += SCORES[concept] - 0.3 * min(printed.depth(label.phrase), 1.5)
             is_bare = not legal_forms(printed, name.spans[0]) and not holds_an_address(printed, lines[1:])
             if concept == "seller" and is_bare and name.rule == "right_of_label" and " " not in label.span.text:
                 name.score += MAY_BE_A_SALESPERSON
             yield Headed(concept, name, lines)
+
+
+def _is_a_route(printed: Printed, label: Label, name: Candidate, lines: list[Phrase]) -> bool:
+    """The "From" and "To" of a journey are two of a table's many headings."""
+    is_a_column = not label.has_colon and len(label.phrase.page.rows[label.phrase.row]) > 3
+    has_details = any("@" in line.text or POSTCODE.search(line.text) for line in lines)
+    return is_a_column and not has_details and not legal_forms(printed, name.spans[0])
+
+
+def _is_issued_for(printed: Printed, label: Label) -> bool:
+    """A platform bills in a seller's name: "Invoice issued by Acme on behalf of"."""
+    first = printed.labels[label.phrase][0]
+    return first is not label and not first.span.start and first.means("from", "issue_date", "invoice_title")
 
 
 def _is_heading(printed: Printed, label: Label) -> bool:
@@ -57,6 +74,8 @@ def _is_heading(printed: Printed, label: Label) -> bool:
         return label.has_colon or label.leads or is_a_phrase
     if not label.means(*SCORES) or not label.leads or heads_line_items(printed, phrase):
         return False
+    if label.span.before == "(" and (above := phrase.span().above(0.8)) and printed.has(above, *label.concepts):
+        return False  # the second line of a heading
     if rest.text.lstrip(" .").startswith((":", "：")) or rest.before.endswith(":"):
         return True
     if not re.search(r"\w", rest.text):
@@ -111,13 +130,26 @@ def _captioned_name(printed: Printed, heading: Phrase) -> Span | None:
     """A "Name:" under a heading, or just to its right."""
     rows, shift = heading.page.rows, NAME_SHIFT * heading.size
     spans_the_page = len(rows[heading.row]) == 1
+    under = heading.span().below(USUAL_GAP)
+    is_a_form, over_the_address = bool(under and ":" in under.text and is_caption(printed, heading)), None
     for phrase in (phrase for row in rows[max(0, heading.row - 2) : heading.row + NAME_ROWS] for phrase in row):
         is_in_column = abs(phrase.x0 - heading.x0) < shift or (spans_the_page and phrase.x0 < heading.x0)
         is_under = 0 < phrase.top - heading.top < NAME_DROP * heading.size and is_in_column
         is_beside = abs(phrase.top - heading.top) < 2 * heading.size and 0 < phrase.x0 - heading.x1 < shift
         for label in printed.labels[phrase][:1] if is_under or is_beside else []:
             if is_under and _is_heading(printed, label):
-                return None
+                return over_the_address
             if name := name_beside(printed, label):
                 return name
-    return None
+            if is_a_form and not over_the_address:
+                over_the_address = _name_in_address(printed, label)
+    return over_the_address
+
+
+def _name_in_address(printed: Printed, label: Label) -> Span | None:
+    """An "Address:" whose first line is a company."""
+    if not label.means("address") or label.span.start or not label.has_colon:
+        return None
+    first = next((place.span for place in places(printed, label)), None)
+    name = name_in(printed, first) if first else None
+    return name if name and legal_forms(printed, name) else None

@@ -11,7 +11,7 @@ from docrelay_pdf.geometry import x_overlap, y_overlap
 
 # What joins a label to its value: marks, dot leaders, and a dash unless it is a minus.
 JOINERS = re.compile(r"(?:[\s:：.,…_=#|*)\]]|[-–—](?![\d$€£]))*")
-ASIDE = re.compile(r"\s*[(（][^()（）]*[^\W\d][^()（）]*[)）]")
+ASIDE = re.compile(r"\s*[(（][^()（）]*[^\W\d][^()（）]*[)）]| \(\d{3}\)(?= [^\W\d]|:)")  # or a type code
 SECOND_CAPTION = re.compile(r"\.? ?[/&] ?[^\d:]+(?::|$)")
 MOST_GAP_BELOW = 2.6
 FAR = 0.35  # of the page's width
@@ -109,7 +109,8 @@ def _to_the_right(printed: Printed, label: Label) -> Iterator[Place]:
 
 
 def _underneath(printed: Printed, label: Label) -> Iterator[Place]:
-    under = cell_under(label.span)
+    ends_a_sentence = label.has_colon and len(printed.plain_words(label.phrase.span(0, label.span.start))) > 0
+    under = cell_under(label.phrase.span() if ends_a_sentence else label.span)
     if under and _is_translation(printed, label, under):
         under = under.span().below(MOST_GAP_BELOW)
     if not under:
@@ -123,7 +124,8 @@ def _underneath(printed: Printed, label: Label) -> Iterator[Place]:
         if not is_inside and abs(under.edges[start] - label.span.x0) < abs(under.x0 - label.span.x0):
             value = under.span(start)
     left = next(iter(under.to_the_left()), None)
-    has_own = left and is_caption(printed, left) and not label.phrase.to_the_left()
+    is_near = left and (left.text.endswith(":") or under.x0 - left.x1 < FAR * under.page.frame.width)
+    has_own = left and is_near and is_caption(printed, left) and not label.phrase.to_the_left()
     yield Place(value, "under_label", BELOW + OWNED_BY_ANOTHER * bool(has_own))
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,6 +17,7 @@ from docrelay_pdf.fields.vocabulary import Token, key_of, tokens, vocabulary
 LONGEST_SHORT_LABEL = 4
 LEAST_LABELS_OF_A_LANGUAGE = 2
 IN_ANY_LANGUAGE = {"legal_form", "tax_id", "street", "other_number"}
+AFTER_A_TITLE = {"invoice_number", "issue_date", "gross"}
 INTERNET_ADDRESS = re.compile(r"\S+@\S+|(?:https?:/|www\.)\S+")
 # What may stand before a label that starts a new thought.
 BREAK = re.compile(r"(?:^\W*|[|•·;,:/&(–—]\s*|\s-\s*|\d\S*\s+|\.\s+)$")
@@ -53,7 +53,7 @@ class Printed:
         self.order = {phrase: position for position, phrase in enumerate(self.phrases)}
         self.tokens = {phrase: tokens(INTERNET_ADDRESS.sub(_blanks, phrase.text)) for phrase in self.phrases}
         self.languages = self._languages()
-        self.labels = {phrase: list(self._labels_in(phrase)) for phrase in self.phrases}
+        self.labels = {phrase: self._labels_in(phrase) for phrase in self.phrases}
         self._join_stacked_labels()
         self.dates: dict[Phrase, list[PrintedDate]] = {phrase: find_dates(phrase.text) for phrase in self.phrases}
         self._amounts: dict[Phrase, list[Amount]] = {}
@@ -83,9 +83,16 @@ class Printed:
             or concept in IN_ANY_LANGUAGE
         )
 
-    def _labels_in(self, phrase: Phrase) -> Iterator[Label]:
+    def _labels_in(self, phrase: Phrase) -> list[Label]:
+        labels: list[Label] = []
         for key, start, end in vocabulary().matches(self.tokens[phrase], self._concepts):
-            yield Label(phrase.span(start, end), self._concepts(key))
+            if labels and labels[-1].means("invoice_title") and labels[-1].span.end == start - 1:
+                # The "Invoice" of "VAT Invoice Date" belongs to both labels, and the second is meant.
+                joined = key_of(labels[-1].span.text.split()[-1]) + key
+                if joined in vocabulary().meanings and self._concepts(joined) & AFTER_A_TITLE:
+                    key, start = joined, labels.pop().span.start
+            labels.append(Label(phrase.span(start, end), self._concepts(key)))
+        return labels
 
     def _join_stacked_labels(self) -> None:
         """In a narrow cell "Due" stands over "Date". Both lines then mean what the two say together."""

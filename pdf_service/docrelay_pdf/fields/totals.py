@@ -64,6 +64,7 @@ class Totals:
         taxed = {base + extra + tax for base in self._bases for extra in self._extras for tax in self._taxes}
         untaxed = {base + extra for base in self._values("net", "subtotal") for extra in self._extras}
         settled = {abs(rest) + abs(part) for rest in due for part in paid}
+        with_arrears = {value + arrears for value in sums for arrears in self._arrears()}
         every_amount, largest = sums | set(self._money), max(map(abs, sums), default=0)
         last = next((line for line in reversed(self._lines) if line.kind in AS_TOTAL), None)
         own_currency = next(filter(None, (code_beside(found) for _, found in self._proposed(AS_TOTAL))), None)
@@ -80,6 +81,7 @@ class Totals:
                 found.score -= 2 * PROOF
             if line.kind == "amount_due" and self._is_a_balance(found, paid):
                 found.score -= 2 * PROOF
+            found.score -= 2 * PROOF * (value in with_arrears and "net_plus_tax" not in found.confirmed_by)
             self._note_if_untaxed(found)
             found.score += 0.3 * (abs(value) == largest) + 0.15 * (line is last) - (not value)
             found.score -= PROOF * _is_among(value, self._values("tax"))
@@ -91,6 +93,13 @@ class Totals:
                     found.confirm("net_plus_tax" if self._taxes else "subtotal", 0)
                     yield found
             yield from self._in_place_of_a_total()
+
+    def _arrears(self) -> set[Decimal]:
+        """What earlier bills left to pay."""
+        printed = self._printed
+        labels = printed.labelled("carried_balance")[:MOST_PARTS]
+        cells = [cell for label in labels for cell in (label.phrase, *label.phrase.to_the_right()[:1])]
+        return {a.value for cell in cells for a in printed.amounts(cell) if a.looks_like_money and a.value > 0}
 
     def _in_place_of_a_total(self) -> Iterator[Candidate]:
         """With no caption and no tax, the total is the net, the sum of its column, or the only money on the page."""

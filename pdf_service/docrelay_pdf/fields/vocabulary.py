@@ -51,6 +51,8 @@ class Vocabulary:
         self.currencies: dict[str, dict[str, str]] = {}  # language, sign, code
         self.answers: dict[str, bool] = {}
         self.months: dict[str, dict[str, int]] = {}  # language, name, number
+        self.organisation_words: set[str] = set()
+        self.heading_endings: set[str] = set()
         endings = set()
         for file in sorted(files(__package__).joinpath("languages").iterdir(), key=lambda file: file.name):
             language, content = file.name.removesuffix(".toml"), tomllib.loads(file.read_text(encoding="utf-8"))
@@ -63,6 +65,10 @@ class Vocabulary:
                         self.answers[key] = concept == "yes"
                     elif concept == "street_ending":
                         endings.add(key)
+                    elif concept == "heading_ending":
+                        self.heading_endings.add(key)
+                    elif concept == "organisation_word":
+                        self.organisation_words.add(key)
                     else:
                         self.meanings[key].setdefault(language, set()).add(concept)
         self.meanings = dict(self.meanings)
