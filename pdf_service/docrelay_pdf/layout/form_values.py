@@ -26,7 +26,7 @@ def add_form_values(sheet: Sheet, view: View, values: list[FormValue]) -> None:
         beside = [other for other in words if y_overlap(other, word) > 0.4 * size and not other.askew]
         left = max((other for other in beside if other.x0 < x0), key=lambda other: other.x1, default=None)
         right = min((other for other in beside if other.x0 >= x0), key=lambda other: other.x0, default=None)
-        word.text = _spelled(value, " ".join(other.text for other in beside))
+        word.text = _spelled(value, " ".join(other.text for other in beside if not other.form_value))
         word.x1 = min(word.x1, word.x0 + size * len(word.text) / 2)
         if neighbour := left or right:
             word.style, word.top, word.bottom = neighbour.style, neighbour.top, neighbour.bottom
@@ -36,7 +36,11 @@ def add_form_values(sheet: Sheet, view: View, values: list[FormValue]) -> None:
 
 
 def _spelled(value: FormValue, printed_beside: str) -> str:
-    if value.checked is not None:
-        return "[x]" if value.checked else "[ ]"
     adds_nothing = GENERATED_NAME.fullmatch(value.name) or value.name.lower() in printed_beside.lower()
+    if value.checked is not None:
+        box = "[x]" if value.checked else "[ ]"
+        if adds_nothing or printed_beside:
+            return box
+        # The buttons of one group share a name, and only the chosen one's value tells them apart.
+        return f"{box} {value.name}" + (f": {value.value}" if value.value not in ("checked", "unchecked") else "")
     return f"[{value.value}]" if adds_nothing else f"[{value.name}: {value.value}]"

@@ -115,6 +115,7 @@ class Table:
     cells: list[Cell]  # row by row; they cover the grid exactly
     edges: list[float]  # between columns
     words: list[Word]
+    row_bottoms: list[float]
 
     @property
     def row_count(self) -> int:

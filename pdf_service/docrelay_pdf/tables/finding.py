@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from docrelay_pdf.geometry import Box, holds, union, x_overlap
+from docrelay_pdf.geometry import Box, holds, union, x_overlap, y_overlap
 from docrelay_pdf.layout.lines import ByHeight, rows
 from docrelay_pdf.layout.lines import phrases as phrases_of
 from docrelay_pdf.layout.model import Line, Sheet, Table
 from docrelay_pdf.layout.scripts import CAPTION, NOTE
 from docrelay_pdf.layout.wording import Speller
-from docrelay_pdf.tables import aligned, plausibility, ruled
+from docrelay_pdf.tables import aligned, open_rows, plausibility, ruled
 from docrelay_pdf.tables.columns import plain
 from docrelay_pdf.tables.rows import columns_of
 from docrelay_pdf.tables.structure import table_in
@@ -26,7 +26,13 @@ class TableFinder:
         self._taken: list[Box] = []
 
     def find(self) -> list[Table]:
-        return [*self._in_grids(), *self._between_rules(), *self._tagged(), *self._in_aligned_text()]
+        return [
+            *self._in_grids(),
+            *self._between_rules(),
+            *self._tagged(),
+            *self._in_aligned_text(),
+            *self._under_headers(),
+        ]
 
     def _in_grids(self) -> Iterator[Table]:
         grids = ruled.grids(self._sheet.drawings)
@@ -45,7 +51,7 @@ class TableFinder:
                 table = self._table(self._without_captions(aligned.with_header(box, self._page, ruled=True)))
                 fits = table and (plausibility.fits_its_rules(table) or plausibility.awaits_entries(table))
                 if table and fits and not self._is_chart(table):
-                    yield self._take(table)
+                    yield self._take(self._with_open_rows(table))
 
     def _tagged(self) -> Iterator[Table]:
         members = defaultdict(list)
@@ -60,12 +66,30 @@ class TableFinder:
         for box in aligned.candidates(self.phrases, self._page, self._taken):
             table = self._table(box)
             if table and plausibility.stands_without_rules(table, self._sheet.drawings) and not self._is_chart(table):
+                yield self._take(self._with_open_rows(table))
+
+    def _under_headers(self) -> Iterator[Table]:
+        for box in open_rows.under_headers(self._sheet, self._page, self._taken):
+            table = None if self._is_taken(box) else self._table(box)
+            fits = table and (plausibility.fits_its_rules(table) or plausibility.awaits_entries(table))
+            if table and fits and not self._is_chart(table):
                 yield self._take(table)
+
+    def _with_open_rows(self, table: Table) -> Table:
+        box = open_rows.with_open_rows(table, self._page, self._sheet.drawings.horizontal)
+        if (box.top, box.bottom) == (table.top, table.bottom) or self._is_taken(box):
+            return table
+        whole = self._table(box)
+        return whole if whole and whole.column_count == table.column_count else table
+
+    def _is_taken(self, box: Box) -> bool:
+        return any(min(x_overlap(box, other), y_overlap(box, other)) > ruled.TOUCHING for other in self._taken)
 
     def _is_chart(self, table: Table) -> bool:
         box = Box(table.x0, table.top, table.x1, table.bottom)
         over_a_chart = any(holds(box, chart) or holds(chart, box) for chart in self.charts)
-        return over_a_chart or plausibility.is_chart(box, table, self._sheet.drawings)
+        drawings = self._sheet.drawings
+        return over_a_chart or plausibility.is_chart(box, table, drawings) or plausibility.labels_a_pie(table, drawings)
 
     def _with_open_header(self, table: Table, grids: list[Box]) -> Box | None:
         """Column headings may stand over a grid, outside its rules: one to a column, or a few in bold."""

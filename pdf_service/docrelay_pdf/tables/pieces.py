@@ -24,7 +24,8 @@ class Piece:
     edges: list[float]  # from its left side, as shares of the page's width
     opens_page: bool
     closes_page: bool
-    ends_low: bool
+    bottom: float  # as a share of the page's height
+    opening_height: float  # of its header and first row, likewise
     says_continued: bool
 
 
@@ -47,9 +48,13 @@ def page_pieces(source: Source, number: int) -> tuple[int, list[Piece]]:
             size = main_style(table.words).size
             closes = all(_is_note(block, size, frame.height) for block in flow[index + 1 :])
             edges = [(edge - table.x0) / frame.width for edge in (*table.edges, table.x1)]
-            ends_low = table.bottom > LOW_ON_THE_PAGE * frame.height
-            pieces.append(Piece(found, edges, continued or not index, closes, ends_low, continued))
+            heights = (table.bottom / frame.height, _opening_height(table) / frame.height)
+            pieces.append(Piece(found, edges, continued or not index, closes, *heights, continued))
     return layout.kind, pieces
+
+
+def _opening_height(table: Table) -> float:
+    return table.row_bottoms[:2][-1] - table.top
 
 
 def _is_furniture(block: Block, height: float) -> bool:
@@ -97,10 +102,14 @@ def runs_on(whole: pb.PdfTable, last: Piece, piece: Piece) -> bool:
         return False
     if len(last.edges) != len(piece.edges):
         return False
-    if piece.says_continued or _repeated_rows(whole, piece.table):
-        return piece.says_continued or last.ends_low
+    if piece.says_continued:
+        return True
+    ends_low = last.bottom > LOW_ON_THE_PAGE
+    if _repeated_rows(whole, piece.table):
+        # A tall row moves to the next page whole, and leaves room behind.
+        return ends_low or last.bottom + piece.opening_height > 1 - FURNITURE_ZONE
     aligned = all(abs(one - other) < SAME_COLUMN for one, other in zip(last.edges, piece.edges, strict=True))
-    return aligned and last.ends_low and not _has_its_own_header(piece.table)
+    return aligned and ends_low and not _has_its_own_header(piece.table)
 
 
 def _has_its_own_header(table: pb.PdfTable) -> bool:

@@ -1,7 +1,7 @@
 """Tells tables from what only looks like one: charts, lists, contents pages, formulas and columns of prose."""
 
 import re
-from itertools import pairwise
+from itertools import combinations, pairwise
 from statistics import median
 
 from docrelay_pdf.geometry import Box, area, holds, x_overlap, y_overlap
@@ -11,6 +11,7 @@ from docrelay_pdf.layout.scripts import LEADER, MARKER, NUMBER, SECTION_NUMBER, 
 PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]+")
 TICK = re.compile(r"-?\d[\d,]*(\.\d+)?%?", re.ASCII)
 NARROWEST_TABLE = 70  # points
+MOST_SLICES = 30
 NOTE_NUMBER = re.compile(r"\d{1,3}")
 BROKEN_OFF = re.compile("[a-z]{2}-$")  # a cell never ends in the middle of a word
 MATHS = re.compile("[=∑∫∂√≈≤≥∈\ufffd]")
@@ -52,6 +53,16 @@ def is_chart(box: Box, table: Table | None, drawings: Drawings) -> bool:
     bare = [bar for bar in bars[:200] if not any(holds(bar, word) for word in table.words)]
     lengths = max(len({round(bar.x1 - bar.x0) for bar in bare}), len({round(bar.bottom - bar.top) for bar in bare}))
     return lengths >= 3 and (sparse or (lengths >= 4 and _filled_share(table) < 0.7 and len(bare) > 0.6 * len(bars)))
+
+
+def labels_a_pie(table: Table, drawings: Drawings) -> bool:
+    """The bounds of slices overlap in part, as those of rounded cells do not."""
+    large = [c for c in drawings.curves if min(c.x1 - c.x0, c.bottom - c.top) > 25 and holds(table, c)][:MOST_SLICES]
+    labelled = [curve for curve in large if any(holds(curve, word) for word in table.words)]
+    return any(
+        0.1 < max(x_overlap(one, other), 0) * max(y_overlap(one, other), 0) / min(area(one), area(other)) < 0.8
+        for one, other in combinations(labelled, 2)
+    )
 
 
 def _has_an_axis(table: Table) -> bool:

@@ -5,15 +5,18 @@ from bisect import bisect
 from dataclasses import dataclass
 from itertools import pairwise
 
+from docrelay_pdf.geometry import x_overlap
 from docrelay_pdf.layout.lines import rows as level_rows
 from docrelay_pdf.layout.model import Line
 from docrelay_pdf.layout.scripts import BULLET
 from docrelay_pdf.tables.columns import is_number, plain
+from docrelay_pdf.tables.drawing_order import row_starts
 
 UNFINISHED = re.compile(r"([-,/&\ufffe]|\b(and|or|of|the|for|to|in|with|by|on|a))$")
 YEAR = re.compile(r"(19|20)\d\d([-–/]\d{2,4})?")
 # In font sizes: how much further apart than the closest lines two must be to look parted.
 EXTRA_LEAD = 0.28
+WIDEST_WRAP_LEAD = 1.85
 MOST_TIER_LINES = 6
 
 
@@ -49,7 +52,7 @@ def text_lines(pieces: list[Line], edges: list[float]) -> list[TextLine]:
 
 
 def split_bands(
-    bands: list[list[TextLine]], grouped: int, edges: list[float]
+    bands: list[list[TextLine]], grouped: int, edges: list[float], *, walled: bool
 ) -> tuple[list[list[list[TextLine]]], int]:
     """The rows of each band between two rules, and how many rows the header has.
 
@@ -65,7 +68,7 @@ def split_bands(
     for band in bands:
         head, body = band[: max(header, 0)], band[max(header, 0) :]
         header -= len(band)
-        split.append((_header_rows(head), splitter.rows(body)))
+        split.append((_header_rows(head), splitter.rows(body, walled=walled)))
     bodies = [body for _, body in split if body]
     if _is_ruled_by_row(bodies):
         split = [
@@ -83,7 +86,8 @@ def _header_lines(bands: list[list[TextLine]]) -> int:
         count = len(filled[0])
         # Tiers of a header are ruled apart; the next tier leaves the first column, or the data, for later.
         for band in filled[1:-1]:
-            if any(line.has_data for line in band) or not any(line.spans for line in lines[:count]):
+            spans = any(line.spans for line in lines[:count]) or _groups(lines[count - 1], band[0])
+            if any(line.has_data for line in band) or not spans:
                 break
             if first_data is None or all(set(line.cells) == {0} for line in band):
                 break
@@ -102,16 +106,38 @@ def _header_lines(bands: list[list[TextLine]]) -> int:
 
 
 def _header_rows(lines: list[TextLine]) -> list[list[TextLine]]:
-    """A heading wraps freely, so a new tier starts only under one that spans columns."""
+    """A heading wraps freely, so a new tier starts only under one that spans columns, or after a space."""
     rows: list[list[TextLine]] = []
     for line in lines:
         above = [piece for earlier in rows[-1] for piece in earlier.pieces] if rows else []
         tier = any(sum(p.x0 < over.x1 and over.x0 < p.x1 for p in line.pieces) > 1 for over in above)
         restyled = len(above) > 1 and all(p.style.bold for p in above) and not any(p.style.bold for p in line.pieces)
-        if not rows or tier or restyled or (rows[-1][-1].spans and len(line.pieces) > len(rows[-1][-1].pieces)):
+        if not rows or tier or restyled or _is_a_tier_below(rows[-1], line):
             rows.append([])
         rows[-1].append(line)
     return rows
+
+
+def _is_a_tier_below(row: list[TextLine], line: TextLine) -> bool:
+    last = row[-1]
+    if last.spans and len(line.pieces) > len(last.pieces):
+        return True
+    if any(piece.words[0].askew for piece in (*last.pieces, *line.pieces)):
+        return False
+    lead = (line.baseline - last.baseline) / line.size
+    return lead > WIDEST_WRAP_LEAD or (lead > 0.9 and len(row) == 1 and _groups(last, line))
+
+
+def _groups(upper: TextLine, lower: TextLine) -> bool:
+    """Whether the upper line has headings for several of the lower one's, though it touches no two of them."""
+    bare = [piece for piece in lower.pieces if not any(x_overlap(piece, over) > 0 for over in upper.pieces)]
+    stands_between = any(
+        left in bare and right in bare and left.x1 < over.x0 and over.x1 < right.x0
+        for left, right in pairwise(lower.pieces)
+        for over in upper.pieces
+    )
+    # Wrapped headings would all begin on the first line, or all end on the last.
+    return stands_between or (0 in upper.cells and 0 not in lower.cells and len(bare) > 1)
 
 
 def _is_ruled_by_row(bodies: list[list[list[TextLine]]]) -> bool:
@@ -143,11 +169,12 @@ class _Splitter:
         self._label_end = max((label.x1 for label in labels if not edges or label.x1 < edges[0]), default=0)
         self._labels_are_capitalised = 2 * sum(plain(label)[0].islower() for label in labels) <= len(labels)
 
-    def rows(self, lines: list[TextLine]) -> list[list[TextLine]]:
+    def rows(self, lines: list[TextLine], *, walled: bool) -> list[list[TextLine]]:
+        drawn = row_starts([list(line.cells.items()) for line in lines], walled=walled) if len(lines) > 1 else {}
         rows: list[list[TextLine]] = []
         for index, line in enumerate(lines):
             following = lines[index + 1] if index + 1 < len(lines) else None
-            if not rows or self._starts_row(rows[-1], line, following):
+            if not rows or (drawn[index] if index in drawn else self._starts_row(rows[-1], line, following)):
                 rows.append([])
             rows[-1].append(line)
         return rows

@@ -126,6 +126,9 @@ def _interrupts(band: Box, lines: list[list[Line]]) -> bool:
     if any(CAPTION.match(plain(line[0])) or NOTE.match(plain(line[0])) for line in lines if len(line) <= 2):
         return True
     prose = sum(len(line) == 1 and line[0].x1 - line[0].x0 > 0.7 * width for line in lines)
+    full_lines = [len(line) == 1 and line[0].x1 - line[0].x0 > 0.9 * width for line in lines]
+    if any(map(all, pairwise(full_lines))):
+        return True
     in_columns = sum(len(line) > 1 for line in lines)
     heights = [band.top, *(line[0].baseline for line in lines), band.bottom]
     hollow = max(lower - upper for upper, lower in pairwise(heights)) > 7 * size

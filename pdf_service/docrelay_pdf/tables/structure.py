@@ -1,23 +1,24 @@
 """Works out the cells of a table whose place is known, from its rules and its white space together."""
 
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
 
-from docrelay_pdf.geometry import Box, union
+from docrelay_pdf.geometry import Box, union, x_overlap
 from docrelay_pdf.layout.lines import ByHeight, merged
 from docrelay_pdf.layout.lines import rows as level_rows
 from docrelay_pdf.layout.model import Cell, Drawings, Line, Rule, Table
 from docrelay_pdf.layout.wording import Speller
 from docrelay_pdf.tables import columns
-from docrelay_pdf.tables.rows import columns_of, split_bands, text_lines
+from docrelay_pdf.tables.rows import WIDEST_WRAP_LEAD, columns_of, split_bands, text_lines
 from docrelay_pdf.tables.ruled import underlines
 
 LOWEST_EMPTY_ROW = 9
 # Rules this close to an edge draw that edge, as the two strokes of a double rule do.
 RULE_REACH = 4.0
 MOST_CELLS = 40_000
+MOST_SPANNED = 8  # columns on each side of a centred heading
 
 
 @dataclass
@@ -54,7 +55,7 @@ def table_in(box: Box, phrases: list[Line], drawings: Drawings, speller: Speller
     ruled = columns.ruled_edges(box.x0, box.x1, positions, centres, columns.NARROWEST_EMPTY_COLUMN)
     edges = sorted(ruled + columns.gutters(level_rows(pieces), ruled))
     horizontal = _row_rules(box, drawings.horizontal, placed, edges)
-    rows, header = _rows(box, pieces, horizontal, edges)
+    rows, header = _rows(box, pieces, horizontal, edges, walled=bool(ruled))
     if len(rows) * (len(edges) + 1) > MOST_CELLS:
         return None
     grid = _Grid(box, edges, set(ruled), rows, header, horizontal, vertical)
@@ -62,7 +63,17 @@ def table_in(box: Box, phrases: list[Line], drawings: Drawings, speller: Speller
         Cell(area.row, area.first, area.rows, area.last - area.first + 1, _text(area.pieces, speller))
         for area in grid.areas()
     ]
-    return Table(*box, cells, edges, [word for phrase in phrases for word in phrase.words])
+    words = [word for phrase in phrases for word in phrase.words]
+    return Table(*box, _without_covered_rows(cells), edges, words, [row.bottom for row in rows])
+
+
+def _without_covered_rows(cells: list[Cell]) -> list[Cell]:
+    """A row in which no cell begins is only more lines of the row above."""
+    begun = sorted({cell.row for cell in cells})
+    for cell in cells:
+        first = bisect_left(begun, cell.row)
+        cell.row, cell.rows = first, bisect_left(begun, cell.row + cell.rows) - first
+    return cells
 
 
 def _text(pieces: list[Line], speller: Speller) -> str:
@@ -104,7 +115,9 @@ def _row_rules(box: Box, rules: list[Rule], pieces: ByHeight, edges: list[float]
     ]
 
 
-def _rows(box: Box, pieces: list[Line], horizontal: list[Rule], edges: list[float]) -> tuple[list[_Row], int]:
+def _rows(
+    box: Box, pieces: list[Line], horizontal: list[Rule], edges: list[float], *, walled: bool
+) -> tuple[list[_Row], int]:
     middles = [(piece.top + piece.bottom) / 2 for piece in pieces]
     cuts = columns.ruled_edges(box.top, box.bottom, [rule.at for rule in horizontal], middles, LOWEST_EMPTY_ROW)
     bands: list[list[Line]] = [[] for _ in range(len(cuts) + 1)]
@@ -112,7 +125,7 @@ def _rows(box: Box, pieces: list[Line], horizontal: list[Rule], edges: list[floa
         bands[bisect(cuts, middle)].append(piece)
     first_column = (box.x0, edges[0] if edges else box.x1)
     grouped = next((n for n, cut in enumerate(cuts) if _covered(horizontal, cut, *first_column)), 0)
-    split, header = split_bands([text_lines(band, edges) for band in bands], grouped, edges)
+    split, header = split_bands([text_lines(band, edges) for band in bands], grouped, edges, walled=walled)
     rows = []
     for (top, bottom), band in zip(pairwise([box.top, *cuts, box.bottom]), split, strict=True):
         contents = [[piece for line in row for piece in line.pieces] for row in band]
@@ -120,6 +133,11 @@ def _rows(box: Box, pieces: list[Line], horizontal: list[Rule], edges: list[floa
         extents = pairwise([top, *between, bottom])
         rows += [_Row(*extent, row, not n) for n, (extent, row) in enumerate(zip(extents, contents, strict=True))]
     return rows, header
+
+
+def _is_spaced(upper: _Row, lower: _Row) -> bool:
+    lead = min(piece.baseline for piece in lower.pieces) - max(piece.baseline for piece in upper.pieces)
+    return lead > WIDEST_WRAP_LEAD * lower.pieces[0].size
 
 
 def _covered(rules: list[Rule], at: float, start: float, end: float) -> bool:
@@ -166,7 +184,9 @@ class _Grid:
             first, last = columns_of(piece, self.edges)
             if any(walls[first:last]):
                 first = last = bisect(self.edges, (piece.x0 + piece.x1) / 2)
-            first, last = self._under_short_rule(index, piece) or (first, last)
+            if index < self.header - 1 and not any(walls):
+                ways = (self._under_short_rule, self._centred_over, self._flush_over)
+                first, last = next(filter(None, (way(index, piece) for way in ways)), (first, last))
             joins[first:last] = [True] * (last - first)
             held[first].append(piece)
         start = 0
@@ -202,8 +222,6 @@ class _Grid:
     def _under_short_rule(self, index: int, piece: Line) -> tuple[int, int] | None:
         """The columns of a heading that a short rule groups, as in tables with no vertical rules."""
         row = self.rows[index]
-        if index >= self.header - 1 or any(self._walls[index]):
-            return None
         for rule in self.horizontal:
             over = [other for other in row.pieces if rule.start < (other.x0 + other.x1) / 2 < rule.end]
             alone = piece in over and all(other.x0 < piece.x1 and piece.x0 < other.x1 for other in over)
@@ -213,10 +231,34 @@ class _Grid:
                 return min(extents), max(extents)
         return None
 
+    def _centred_over(self, index: int, piece: Line) -> tuple[int, int] | None:
+        """With no rule to show it, a heading spans the most headings below that it is centred over."""
+        others = [other for other in self.rows[index].pieces if x_overlap(other, piece) <= 0]
+        below = [p for p in self.rows[self.header - 1].pieces if columns_of(p, self.edges)[0]]
+        middle, extents = (piece.x0 + piece.x1) / 2, []
+        lefts, rights = [p for p in below if p.x1 < middle], [p for p in below if p.x0 > middle]
+        for left, right in product(lefts[-MOST_SPANNED:], rights[:MOST_SPANNED]):
+            first, last = columns_of(left, self.edges)[0], columns_of(right, self.edges)[1]
+            centred = abs((left.x0 + right.x1) / 2 - middle) < 0.6 * piece.size
+            if centred and not any(left.x0 < other.x1 and other.x0 < right.x1 for other in others):
+                extents.append((first, last))
+        wraps = any(p.x0 < middle < p.x1 for p in self.rows[index + 1].pieces) and len(others) > 1
+        return None if wraps else max(extents, key=lambda extent: extent[1] - extent[0], default=None)
+
+    def _flush_over(self, index: int, piece: Line) -> tuple[int, int] | None:
+        """Where all the headings of a tier have empty columns after them, each spans its own."""
+        starts = sorted({columns_of(other, self.edges)[0] for other in self.rows[index].pieces} - {0})
+        extents = {first: following - 1 for first, following in pairwise([*starts, len(self.edges) + 1])}
+        first = columns_of(piece, self.edges)[0]
+        is_flush = any(abs(other.x0 - piece.x0) < 1 for other in self.rows[index + 1].pieces)
+        if is_flush and first in extents and len(extents) > 1 and all(start < end for start, end in extents.items()):
+            return first, extents[first]
+        return None
+
     def _open_above(self, area: _Area) -> bool:
         row = self.rows[area.row]
         if not row.ruled_above:
-            return area.row < self.header
+            return area.row < self.header and not _is_spaced(self.rows[area.row - 1], row)
         return not _covered(self.horizontal, row.top, self._sides[area.first], self._sides[area.last + 1])
 
     def _down(self, chain: list[_Area]) -> list[_Area]:
