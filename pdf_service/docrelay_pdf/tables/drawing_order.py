@@ -1,5 +1,6 @@
 """What the order of drawing says about rows. Most programs finish one cell before they begin the next."""
 
+from collections import Counter
 from itertools import accumulate, pairwise
 
 from docrelay_pdf.layout.model import Line
@@ -31,9 +32,10 @@ def row_starts(lines: list[list[Placed]], *, walled: bool) -> dict[int, bool]:
 
 
 def _is_one_row(group: list[Placed]) -> bool:
-    numbers = [column for column, piece in group if is_number(piece)]
+    """A column of figures is several rows, unless most of the figures beside it stand alone."""
+    figures = Counter(column for column, piece in group if is_number(piece)).values()
     rightwards = group[0][0] < group[-1][0] and all(one[0] <= other[0] for one, other in pairwise(group))
-    return rightwards and len(numbers) == len(set(numbers))
+    return rightwards and (not figures or 2 * sum(count == 1 for count in figures) > len(figures))
 
 
 def _is_ragged(group: list[Placed]) -> bool:

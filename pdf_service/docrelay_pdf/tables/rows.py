@@ -60,6 +60,13 @@ def split_bands(
     """
     lines = [line for band in bands for line in band]
     leads = [(b.baseline - a.baseline) / b.size for band in bands for a, b in pairwise(band)]
+    # A centred cell's line falls between its neighbour's two, and hides how close those are.
+    leads += [
+        (c.baseline - a.baseline) / c.size
+        for band in bands
+        for a, c in zip(band, band[2:], strict=False)
+        if a.cells.keys() & c.cells.keys() and c.baseline - a.baseline < 1.5 * c.size
+    ]
     splitter = _Splitter(lines, min((lead for lead in leads if lead > 0.9), default=1.2), edges)
     header = _header_lines(bands)
     if 0 < grouped < len(bands) - 1 and all(len(band) <= MOST_TIER_LINES for band in bands[: grouped + 1]):
