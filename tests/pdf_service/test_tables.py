@@ -82,15 +82,31 @@ def bar_chart(canvas):
         canvas.drawString(128 + 70 * n, 305 + height, str(height // 4))
 
 
+def stacked_bars(canvas):
+    for n, shares in enumerate(((20, 50, 30), (22, 48, 30), (21, 51, 28), (18, 55, 27))):
+        for level, (share, colour) in enumerate(zip(shares, ("lightblue", "orange", "grey"), strict=True)):
+            bottom = 400 + sum(shares[:level])
+            canvas.setFillColor(colour)
+            canvas.rect(100 + 90 * n, bottom, 55, share, stroke=0, fill=1)
+            canvas.setFillColor("black")
+            canvas.drawString(120 + 90 * n, bottom + share / 2 - 4, str(share))
+
+
+CONTENTS = [["Preface", "vii"], ["Goods", "1"], ["Delivery", "9"], ["Payment", "14"], ["Index", "30"]]
+BOLD_RULED_HEADER = [("FONTNAME", (0, 0), (-1, 0), "Helvetica-Bold"), ("LINEBELOW", (0, 0), (-1, 0), 0.5, "black")]
+
+
 @pytest.mark.parametrize(
     "drawing",
     [
-        table([["Preface", "vii"], ["Goods", "1"], ["Delivery", "9"], ["Payment", "14"], ["Index", "30"]]),
+        table(CONTENTS),
+        table([["Chapter", "Page"], *CONTENTS], *BOLD_RULED_HEADER),
         table([[f"{n}.", f"Step number {n} of the work"] for n in range(1, 6)], colWidths=[30, 300]),
         page(text(PROSE, width=220), text(PROSE, 320, width=220)),
         bar_chart,
+        stacked_bars,
     ],
-    ids=["contents", "list", "columns", "chart"],
+    ids=["contents", "headed contents", "list", "columns", "chart", "stacked bars"],
 )
 def test_what_only_looks_like_a_table_is_not_one(pdf, tables, drawing):
     assert tables(pdf(drawing)) == []
@@ -106,6 +122,12 @@ def test_a_table_that_runs_on_over_pages_is_one_table(product, pdf, tables, repe
     assert [(warning["code"], warning["page"]) for warning in middle["warnings"]] == [
         ("TABLE_CONTINUES", n) for n in (1, 2)
     ]
+
+
+def test_a_table_is_joined_where_a_tall_row_moved_to_the_next_page(pdf, tables):
+    tall = table([HEADER, *parts(20, 23)], GRID, top=90, rowHeights=[18, 300, 18, 18])
+    (whole,) = tables(pdf(table([HEADER, *parts(0, 20)], GRID, top=90), tall))
+    assert (whole["last_page"], whole["rows"]) == (2, [HEADER, *parts(0, 23)])
 
 
 def test_tables_on_following_pages_stay_apart_when_the_first_had_room_or_the_second_has_a_title(pdf, tables):

@@ -10,6 +10,7 @@ from docrelay_pdf.layout.model import Line, Sheet, Table
 from docrelay_pdf.layout.scripts import CAPTION, NOTE
 from docrelay_pdf.layout.wording import Speller
 from docrelay_pdf.tables import aligned, open_rows, plausibility, ruled
+from docrelay_pdf.tables.chart_labels import labels_a_pie
 from docrelay_pdf.tables.columns import plain
 from docrelay_pdf.tables.rows import columns_of
 from docrelay_pdf.tables.structure import table_in
@@ -89,7 +90,7 @@ class TableFinder:
         box = Box(table.x0, table.top, table.x1, table.bottom)
         over_a_chart = any(holds(box, chart) or holds(chart, box) for chart in self.charts)
         drawings = self._sheet.drawings
-        return over_a_chart or plausibility.is_chart(box, table, drawings) or plausibility.labels_a_pie(table, drawings)
+        return over_a_chart or plausibility.is_chart(box, table, drawings) or labels_a_pie(table, drawings)
 
     def _with_open_header(self, table: Table, grids: list[Box]) -> Box | None:
         """Column headings may stand over a grid, outside its rules: one to a column, or a few in bold."""

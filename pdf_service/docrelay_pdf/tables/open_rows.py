@@ -23,20 +23,24 @@ Block = list[Line]
 def with_open_rows(table: Table, page: ByHeight, rules: list[Rule]) -> Box:
     """Takes in the row beside each outer rule, if it keeps to the table's columns."""
     box, size = Box(table.x0, table.top, table.x1, table.bottom), main_style(table.words).size
+    edge = [rule for rule in rules if abs(rule.at - box.bottom) < TOUCHING]
+    # With no rule, nothing says how wide the last column may be.
+    room = box if edge else box._replace(x1=box.x1 + (box.x1 - box.x0) / 3)
 
     def is_a_row(block: Block, least_columns: int) -> bool:
         extents = [columns_of(piece, table.edges) for piece in block]
         filled = {column for first, last in extents for column in (first, last)}
         spans = sum(first != last for first, last in extents)
         in_columns = len(set(extents)) > 1 and len(filled) >= least_columns and (not spans or table.column_count > 3)
-        return in_columns and all(_may_be_a_cell(piece, box, size) for piece in block)
+        return in_columns and all(_may_be_a_cell(piece, room, size) for piece in block)
 
     above = _blocks(page.across(box, box.top - TALLEST_ROW_POINTS, box.top))[-1:]
     first_baseline = min(word.baseline for word in table.words)
     is_headed = all(word.style.bold for word in table.words if word.top < first_baseline)
-    if above and not is_headed and box.top - union(above[0]).bottom < WIDEST_HEADER_GAP * size:
-        box = union([box, *above[0]]) if is_a_row(above[0], table.column_count - 1) else box
-    edge = [rule for rule in rules if abs(rule.at - box.bottom) < TOUCHING]
+    # With nothing over the first column, the first row may be a header's lower tier.
+    is_a_tier = not table.cells[0].text and table.column_count > 3
+    if above and (is_a_tier or not is_headed) and box.top - union(above[0]).bottom < WIDEST_HEADER_GAP * size:
+        box = union([box, *above[0]]) if is_a_row(above[0], 3 if is_a_tier else table.column_count - 1) else box
     ends_in_shading = bool(edge) and not any(rule.drawn for rule in edge)
     below = _blocks(page.across(box, box.bottom, box.bottom + TALLEST_ROW_POINTS))
     if not below or union(below[0]).top - box.bottom > WIDEST_HEADER_GAP * size:

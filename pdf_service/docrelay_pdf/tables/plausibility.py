@@ -1,17 +1,17 @@
 """Tells tables from what only looks like one: charts, lists, contents pages, formulas and columns of prose."""
 
 import re
-from itertools import combinations, pairwise
+from itertools import pairwise
 from statistics import median
 
 from docrelay_pdf.geometry import Box, area, holds, x_overlap, y_overlap
 from docrelay_pdf.layout.model import Drawings, Sheet, Table
 from docrelay_pdf.layout.scripts import LEADER, MARKER, NUMBER, SECTION_NUMBER, word_count
+from docrelay_pdf.tables.chart_labels import labels_bars
 
 PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]+")
 TICK = re.compile(r"-?\d[\d,]*(\.\d+)?%?", re.ASCII)
 NARROWEST_TABLE = 70  # points
-MOST_SLICES = 30
 NOTE_NUMBER = re.compile(r"\d{1,3}")
 BROKEN_OFF = re.compile("[a-z]{2}-$")  # a cell never ends in the middle of a word
 MATHS = re.compile("[=∑∫∂√≈≤≥∈\ufffd]")
@@ -47,22 +47,12 @@ def is_chart(box: Box, table: Table | None, drawings: Drawings) -> bool:
         )
     plotted = any(area(curve) > 0.1 * area(box) for curve in large)
     has_arrows = sum(max(curve.x1 - curve.x0, curve.bottom - curve.top) > 25 for curve in curves) >= 4
-    if _has_an_axis(table) or (_filled_share(table) < 0.8 and (plotted or has_arrows)):
+    if labels_bars(table, drawings) or _has_an_axis(table) or (_filled_share(table) < 0.8 and (plotted or has_arrows)):
         return True
     bars = [shade for shade in drawings.shades if holds(box, shade) and area(shade) > 60]
     bare = [bar for bar in bars[:200] if not any(holds(bar, word) for word in table.words)]
     lengths = max(len({round(bar.x1 - bar.x0) for bar in bare}), len({round(bar.bottom - bar.top) for bar in bare}))
     return lengths >= 3 and (sparse or (lengths >= 4 and _filled_share(table) < 0.7 and len(bare) > 0.6 * len(bars)))
-
-
-def labels_a_pie(table: Table, drawings: Drawings) -> bool:
-    """The bounds of slices overlap in part, as those of rounded cells do not."""
-    large = [c for c in drawings.curves if min(c.x1 - c.x0, c.bottom - c.top) > 25 and holds(table, c)][:MOST_SLICES]
-    labelled = [curve for curve in large if any(holds(curve, word) for word in table.words)]
-    return any(
-        0.1 < max(x_overlap(one, other), 0) * max(y_overlap(one, other), 0) / min(area(one), area(other)) < 0.8
-        for one, other in combinations(labelled, 2)
-    )
 
 
 def _has_an_axis(table: Table) -> bool:
@@ -77,7 +67,15 @@ def awaits_entries(table: Table) -> bool:
     head, *labels = _column(table, 0) or [""]
     headed = all(cell.text for cell in table.cells if cell.row == 0) and bool(head)
     bold = min(table.words, key=lambda word: word.top).style.bold
-    return bold and headed and table.column_count > 1 and len(labels) > 2 and all(word_count(t) < 5 for t in labels)
+    unfilled = _filled_share(table) < 0.9
+    return (
+        bold
+        and headed
+        and unfilled
+        and table.column_count > 1
+        and len(labels) > 2
+        and all(word_count(t) < 5 for t in labels)
+    )
 
 
 def fills_a_grid(table: Table, sheet: Sheet) -> bool:

@@ -1,0 +1,110 @@
+"""Each kind of content in each way of ruling it, between two paragraphs."""
+
+import pytest
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import Paragraph, Table
+
+from docrelay_pdf.tables.pieces import page_pieces
+from docrelay_runtime.cache import Source
+from tests.support.pdfs import GRID, HEIGHT, PROSE, WIDTH, page, table, text
+
+ALL, HEAD = ((0, 0), (-1, -1)), ((0, 0), (-1, 0))
+RULINGS = {
+    "grid": [GRID],
+    "a rule under each row": [("LINEBELOW", *ALL, 0.5, "grey")],
+    "three rules": [("LINEABOVE", (0, 0), (-1, 1), 0.5, "black"), ("LINEBELOW", (0, -1), (-1, -1), 0.5, "black")],
+    "header rule": [("LINEBELOW", *HEAD, 0.8, "black")],
+    "shaded header": [("BACKGROUND", *HEAD, "lightgrey")],
+    "odd rows shaded": [("ROWBACKGROUNDS", *ALL, ["lightblue", None])],
+    "even rows shaded": [("ROWBACKGROUNDS", *ALL, [None, "lightblue"])],
+    "ruled columns": [
+        ("BOX", *ALL, 0.5, "black"),
+        ("LINEBELOW", *HEAD, 0.5, "black"),
+        ("LINEAFTER", *ALL, 0.5, "black"),
+    ],
+}
+CONTENTS = {
+    "figures": ["Region|2019|2020", "North|1,200|1,340", "South coast|800|790", "East|45|60", "Total|2,045|2,190"],
+    "sections": ["Item|2020|2021", "Assets||", "Cash|120|140", "Stock|80|95", "Debts||", "Loans|50|40"],
+    "wrapped": [
+        "Method|Description|Cost",
+        "Survey|Questions are sent to a sample of homes and the answers are weighted|Low",
+        "Interview|A trained worker visits each site and records what the staff say|High",
+        "Audit|Records are checked|Medium",
+    ],
+    "glossary": [
+        "Term|Meaning",
+        "Asset|Something that the firm owns",
+        "Liability|A debt that the firm must pay at some time, in money or in kind",
+        "Equity|What is left for the owners",
+        "Revenue|Money that comes in from sales of goods and services in the year",
+    ],
+    "one row": ["Model|Size|Score", "Base|7B|61.2"],
+    "worksheet": ["Sample|Mass (g)|Density", "Water||", "Oil||", "Syrup||", "Salt water||"],
+}
+
+
+@pytest.fixture
+def tables(pdf):
+    def found(*drawings):
+        path = pdf(page(*drawings))
+        return [piece.table for piece in page_pieces(Source(str(path), "", "", path.read_bytes()), 1)[1]]
+
+    return found
+
+
+def cells(found):
+    return [list(row.values) for row in found.rows]
+
+
+def typeset(rows):
+    fonts = ["Helvetica-Bold", *["Helvetica"] * len(rows)]
+    return [
+        [cell and Paragraph(cell, ParagraphStyle("", fontName=font)) for cell in row]
+        for row, font in zip(rows, fonts, strict=False)
+    ]
+
+
+@pytest.mark.parametrize("alignment", ["TOP", "MIDDLE"])
+@pytest.mark.parametrize("ruling", RULINGS)
+@pytest.mark.parametrize("content", CONTENTS)
+def test_every_cell_is_found_and_the_text_around_is_left_out(tables, content, ruling, alignment):
+    rows = [row.split("|") for row in CONTENTS[content]]
+    widths, style = [90, 200, 80][: len(rows[0])], [*RULINGS[ruling], ("VALIGN", *ALL, alignment)]
+    _, height = Table(typeset(rows), widths).wrap(WIDTH, HEIGHT)
+    drawn = table(typeset(rows), *style, colWidths=widths)
+    assert list(map(cells, tables(text(PROSE, top=145), drawn, text(PROSE, top=225 + height)))) == [rows]
+
+
+@pytest.mark.parametrize("alignment", ["LEFT", "CENTER"])
+@pytest.mark.parametrize("ruling", [[], RULINGS["a rule under each row"]], ids=["bare", "ruled"])
+def test_a_heading_spans_its_columns_with_no_rule_to_show_it(tables, alignment, ruling):
+    head = [["Crop", "Yield", "", "Price", ""], ["", "Wet", "Dry", "Low", "High"]]
+    rows = [*head, *([crop, "4.1", "3.2", "10", "14"] for crop in ("Rice", "Maize", "Beans"))]
+    merges = [("SPAN", (first, 0), (first + 1, 0)) for first in (1, 3)]
+    (found,) = tables(table(rows, *merges, *ruling, ("ALIGN", *ALL, alignment), colWidths=70))
+    assert cells(found) == rows
+    assert [(span.column, span.columns) for span in found.spans if span.columns > 1] == [(2, 2), (4, 2)]
+
+
+def test_lists_in_two_ruled_cells_are_one_row(tables):
+    rows = [["Reagents", "Tools"], ["Buffer\nEnzyme\nWater\nDye\nSalt", "Rack\nTubes\nBeaker"]]
+    (found,) = tables(table(rows, GRID, ("VALIGN", *ALL, "TOP")))
+    assert cells(found) == [[cell.replace("\n", " ") for cell in row] for row in rows]
+
+
+def test_a_paragraph_parts_two_tables_with_shaded_headers(tables):
+    rows = [["Year", "Rate", "Basis", "Cost"], *([str(n), "0.2", "100", "20"] for n in range(1, 10))]
+    first, second = (table(rows, *RULINGS["shaded header"], top=top, colWidths=120) for top in (100, 350))
+    assert list(map(cells, tables(first, text(PROSE, top=305), second))) == [rows, rows]
+
+
+def test_a_framed_pie_and_its_legend_are_no_table(tables):
+    def pie(canvas):
+        canvas.rect(100, 400, 330, 170)
+        for begin, extent in ((20, 130), (150, 70), (220, 160)):
+            canvas.wedge(120, 410, 270, 560, begin, extent)
+
+    shares = [text(f"{n}0%", x, top) for n, x, top in ((4, 190, 280), (2, 140, 310), (3, 200, 340))]
+    legend = [text(name, 310, 280 + 30 * n) for n, name in enumerate(("Below five", "Five to ten", "Over ten"))]
+    assert tables(pie, *shares, *legend) == []
