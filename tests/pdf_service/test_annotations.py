@@ -29,6 +29,17 @@ def test_form_values_are_read_as_displayed_beside_their_labels(product, pdf, rea
     assert hit["region"]["x"] == pytest.approx(0.25, abs=0.01)
 
 
+def test_a_box_with_no_label_beside_it_is_given_its_name(pdf, read):
+    def boxes(canvas):
+        for y, name, checked in ((600, "consent", True), (550, "newsletter", False), (500, "Check Box3", True)):
+            canvas.acroForm.checkbox(name=name, checked=checked, x=60, y=y)
+        for y, value in ((450, "gold"), (400, "silver")):
+            canvas.acroForm.radio(name="plan", value=value, selected=value == "gold", x=60, y=y)
+
+    found = read(pdf(page(text("Form"), boxes)), mode="lines")
+    assert found.split("\n") == ["Form", "[x] consent", "[ ] newsletter", "[x]", "[x] plan: gold", "[ ] plan"]
+
+
 def test_comments_say_who_made_them_and_what_they_mark(product, tmp_path, read):
     marks = (
         "<</Subtype/StrikeOut/Rect[59 697 87 710]/QuadPoints[59 710 87 710 59 697 87 697]>>"
