@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import struct
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ FILLER = "\ufeff"
 DOUBLED_MATHS = re.compile("(\ud835[\udc00-\udfff])\\1")
 LEAST_WORDLIKE_LETTERS = 20
 FAR = 1e7
+RECT = struct.Struct("4f")  # left, top, right and bottom
 
 
 class Characters(NamedTuple):
@@ -117,11 +119,15 @@ def _without_off_page(text_page: pypdfium2.PdfTextPage, text: str) -> str:
     on_the_page = pdfium.FPDFText_GetBoundedText(text_page, left, top, right, bottom, None, 0)
     if on_the_page == pdfium.FPDFText_GetBoundedText(text_page, -FAR, FAR, FAR, -FAR, None, 0):
         return text
-    boxes = (char_box(text_page.raw, index) for index in range(len(text)))
-    return "".join(
-        char if char in "\r\n" or (x1 > left and x0 < right and y1 > bottom and y0 < top) else " "
-        for char, (x0, y0, x1, y1) in zip(text, boxes, strict=True)
-    )
+    handle, rect, kept = text_page.raw, pdfium.FS_RECTF(), list(text)
+    into_rect = ctypes.byref(rect)
+    for index, char in enumerate(text):
+        if char not in " \r\n":
+            direct_calls.char_box(handle, index, into_rect)
+            x0, y1, x1, y0 = RECT.unpack_from(rect)
+            if not (x1 > left and x0 < right and y1 > bottom and y0 < top):
+                kept[index] = " "
+    return "".join(kept)
 
 
 def _with_undecoded_marked(handle: Any, text: str, step: int) -> tuple[str, int]:

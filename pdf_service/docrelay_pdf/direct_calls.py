@@ -9,9 +9,10 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 
-def _direct(function: Any) -> Any:
+def _direct(function: Any, *, as_address: bool = False) -> Any:
+    """A handle that serves as a key is cheapest as a plain address."""
     address = ctypes.cast(function, ctypes.c_void_p).value or 0
-    direct: Any = ctypes.PYFUNCTYPE(function.restype)(address)
+    direct: Any = ctypes.PYFUNCTYPE(ctypes.c_void_p if as_address else function.restype)(address)
     direct.argtypes = None
     return direct
 
@@ -19,11 +20,11 @@ def _direct(function: Any) -> Any:
 char_box = _direct(pdfium.FPDFText_GetLooseCharBox)
 char_colour = _direct(pdfium.FPDFText_GetFillColor)
 char_matrix = _direct(pdfium.FPDFText_GetMatrix)
-char_object = _direct(pdfium.FPDFText_GetTextObject)
+char_object = _direct(pdfium.FPDFText_GetTextObject, as_address=True)
 char_origin = _direct(pdfium.FPDFText_GetCharOrigin)
 char_size = _direct(pdfium.FPDFText_GetFontSize)
 char_is_unmapped = _direct(pdfium.FPDFText_HasUnicodeMapError)
-text_font = _direct(pdfium.FPDFTextObj_GetFont)
+text_font = _direct(pdfium.FPDFTextObj_GetFont, as_address=True)
 text_render_mode = _direct(pdfium.FPDFTextObj_GetTextRenderMode)
 page_object = _direct(pdfium.FPDFPage_GetObject)
 object_bounds = _direct(pdfium.FPDFPageObj_GetBounds)

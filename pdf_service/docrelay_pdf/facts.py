@@ -10,6 +10,7 @@ from docrelay.v1 import pdf_pb2 as pb
 from docrelay_pdf.characters import pdfium_string
 from docrelay_pdf.labels import label_ranges
 from docrelay_pdf.opening import open_pdf
+from docrelay_pdf.outline import outline
 from docrelay_pdf.page_index import IndexedPage
 from docrelay_pdf.page_kind import is_scanned
 from docrelay_runtime.cache import Source
@@ -42,6 +43,11 @@ def facts(source: Source) -> pb.DescribePdfResponse:
         message = "This is an XFA form, whose content only Adobe Reader shows. The pages are its stand-in."
         known.warnings.add(code="XFA_NOT_READ", message=message)
     return known
+
+
+def facts_and_outline(source: Source) -> tuple[pb.DescribePdfResponse, pb.OutlinePdfResponse]:
+    """What a read begins with, in one trip to a worker."""
+    return facts(source), outline(source)
 
 
 def _is_portfolio(source: Source) -> bool:

@@ -31,7 +31,7 @@ class Box(NamedTuple):
 
 
 def union(things: Iterable[Placed]) -> Box:
-    lefts, tops, rights, bottoms = zip(*((t.x0, t.top, t.x1, t.bottom) for t in things), strict=True)
+    lefts, tops, rights, bottoms = zip(*[(t.x0, t.top, t.x1, t.bottom) for t in things], strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 

@@ -60,7 +60,7 @@ def _warning(number: int, code: str, problem: str) -> Warning:
 
 
 def _loses_letters(layout: PageLayout, text: str) -> bool:
-    drawn, written = Counter("".join([word.text for word in layout.words])), Counter(text)
+    drawn, written = Counter("".join([word.text for word in layout.words])), Counter(text.replace(" ", ""))
     for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹"):
         written[str(digit)] += written[raised]
     return any(char.isalpha() or char.isdecimal() for char in drawn - written)

@@ -7,6 +7,7 @@ from docrelay.v1 import pdf_pb2 as pb
 from docrelay.v1.document_pb2 import Warning
 from docrelay_pdf import facts, ocr, outline, page_index, reading, rendering
 from docrelay_pdf.layout import levels
+from docrelay_pdf.layout.headings import Bookmark
 from docrelay_pdf.pacing import Pace, PageFailedError, page_job
 from docrelay_runtime.cache import Source
 from docrelay_runtime.paging import Pager, requested_range
@@ -53,7 +54,7 @@ async def outline_pdf(service: Service, request: pb.OutlinePdfRequest) -> pb.Out
 
 async def read_pdf(service: Service, request: pb.ReadPdfRequest) -> pb.ReadPdfResponse:
     source = await service.cache.source(request.document, request.password)
-    known = await service.cached(facts.facts, source)
+    known, contents = await service.cached(facts.facts_and_outline, source)
     response = pb.ReadPdfResponse(page_count=known.page_count, warnings=known.warnings)
     pager, pace, wanted = Pager(request, response), Pace(), requested_range(request, known.page_count, "page")
     if request.ocr_language:
@@ -66,7 +67,8 @@ async def read_pdf(service: Service, request: pb.ReadPdfRequest) -> pb.ReadPdfRe
         if response.pages and pace.is_late:
             response.truncated, response.next.first = True, number
             break
-        page, warnings = await _read_page(service, source, number, request, survey)
+        bookmarks = levels.bookmarks_on(contents.entries, number)
+        page, warnings = await _read_page(service, source, number, request, bookmarks, survey)
         has_room = pager.add(response.pages, page, at=number, extra=FIGURE_OVERHEAD * len(page.figures))
         if response.pages and response.pages[-1].page == number:
             response.warnings.extend(warnings)
@@ -80,9 +82,13 @@ async def read_pdf(service: Service, request: pb.ReadPdfRequest) -> pb.ReadPdfRe
 
 
 async def _read_page(
-    service: Service, source: Source, number: int, request: pb.ReadPdfRequest, survey: levels.Survey | None
+    service: Service,
+    source: Source,
+    number: int,
+    request: pb.ReadPdfRequest,
+    bookmarks: tuple[Bookmark, ...],
+    survey: levels.Survey | None,
 ) -> reading.ReadPage:
-    bookmarks = levels.bookmarks_on((await service.cached(outline.outline, source)).entries, number)
     options = (request.mode == pb.PDF_READ_MODE_LINES, request.ocr_language, bookmarks, survey)
     with suppress(PageFailedError):
         return await page_job(service, reading.read_page, source, number, *options)

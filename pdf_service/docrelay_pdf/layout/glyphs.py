@@ -3,14 +3,13 @@
 import ctypes
 import math
 import re
-import struct
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
 from docrelay_pdf import direct_calls
-from docrelay_pdf.characters import FILLER, LINE_END_HYPHEN, char_box
+from docrelay_pdf.characters import FILLER, LINE_END_HYPHEN, RECT, char_box
 from docrelay_pdf.layout.model import Style
 from docrelay_pdf.layout.scripts import CJK, RIGHT_TO_LEFT
 
@@ -19,7 +18,6 @@ TOKEN = re.compile(rf"{LETTER}+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
 LEADER = "...."
 # Letters that may be printed twice, or a leader that touches a word.
 SUSPECT = re.compile(r"([^\W\d])\1+(\w)\2|[^.]\.{4}|\.{4}[^.]")
-RECT = struct.Struct("4f")
 BOLD_NAME = re.compile(r"bold|black|heavy|demi|semib|[-,.](bd|b|sb|bi|medi)(it|ital)?$|cmbx|cmb\d|sfbx|cmssbx", re.I)
 ITALIC_NAME = re.compile(r"ital|oblique|[-,.](bold|semibold)?(it|i)$|cmti|cmmi|sfti", re.I)
 FIXED_NAME = re.compile(r"courier|mono(?!type)|consol|cmtt|sftt|typewriter|menlo|nimbusmon", re.I)
@@ -57,24 +55,25 @@ class Run(NamedTuple):
 class GlyphReader:
     def __init__(self, handle: Any, text: str, *, tagged: bool) -> None:
         self._handle, self._text, self._tagged = handle, text, tagged
-        self._pens: dict[bytes, Pen] = {}
+        self._pens: dict[int, Pen] = {}
         self._settings: dict[object, Pen] = {}
-        self._styles: dict[Style, Style] = {}
+        self.styles: dict[Style, Style] = {}
         self._fonts: dict[bytes, tuple[str, bool, bool, bool]] = {}
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._matrix = pdfium.FS_MATRIX()
         self._channels = [ctypes.c_uint() for _ in range(4)]
+        self._into_matrix, self._into_channels = ctypes.byref(self._matrix), [*map(ctypes.byref, self._channels)]
 
     def runs(self) -> Iterator[Run]:
         """Most words are measured by their two ends, since each call into PDFium counts."""
-        handle, text, pen_at, x, y = self._handle, self._text, self._pen, self._x, self._y
-        measure, locate = direct_calls.char_box, direct_calls.char_origin
+        handle, text, known_pen, x, y = self._handle, self._text, self._pens.get, self._x, self._y
+        measure, locate, object_at = direct_calls.char_box, direct_calls.char_origin, direct_calls.char_object
         rect, unpack = pdfium.FS_RECTF(), RECT.unpack_from
         box, x_out, y_out = ctypes.byref(rect), ctypes.byref(x), ctypes.byref(y)
-        suspect, leftward = SUSPECT.search, RIGHT_TO_LEFT.search(text)
+        suspect, leftward = SUSPECT.search, not text.isascii() and RIGHT_TO_LEFT.search(text)
         for token in TOKEN.finditer(text):
             start, end = token.span()
-            pen, count = pen_at(start), end - start
+            pen, count = known_pen(object_at(handle, start)) or self._pen(start), end - start
             measure(handle, start, box)
             left, top, right, bottom = unpack(rect)
             if count > 1:
@@ -138,15 +137,14 @@ class GlyphReader:
         return Run(text, edges, (self._x.value, self._y.value), pen, self._text[end : end + 1] == " ")
 
     def _pen(self, index: int) -> Pen:
-        text_object = direct_calls.char_object(self._handle, index)
-        if not (pen := self._pens.get(key := bytes(text_object))):
-            pen = self._pens[key] = self._new_pen(index, text_object)
+        if not (pen := self._pens.get(address := direct_calls.char_object(self._handle, index))):
+            pen = self._pens[address] = self._new_pen(index, ctypes.c_void_p(address))
         return pen
 
-    def _new_pen(self, index: int, text_object: Any) -> Pen:
+    def _new_pen(self, index: int, text_object: ctypes.c_void_p) -> Pen:
         """Some files make an object of every word, so those that are drawn alike share the work."""
-        direct_calls.char_matrix(self._handle, index, ctypes.byref(self._matrix))
-        direct_calls.char_colour(self._handle, index, *map(ctypes.byref, self._channels))
+        direct_calls.char_matrix(self._handle, index, self._into_matrix)
+        direct_calls.char_colour(self._handle, index, *self._into_channels)
         red, green, blue, alpha = self._channels
         font = direct_calls.text_font(text_object)
         setting = (
@@ -155,9 +153,9 @@ class GlyphReader:
             red.value << 16 | green.value << 8 | blue.value,
             direct_calls.text_render_mode(text_object) if alpha.value else pdfium.FPDF_TEXTRENDERMODE_INVISIBLE,
         )
-        if not (pen := self._settings.get(key := (bytes(font), setting))):
-            pen = self._settings[key] = self._pen_for(font, *setting)
-        return pen._replace(mark=direct_calls.object_mark(text_object)) if self._tagged else pen
+        if not (pen := self._settings.get(key := (font, setting))):
+            pen = self._settings[key] = self._pen_for(ctypes.cast(font, pdfium.FPDF_FONT), *setting)
+        return Pen(*pen[:4], direct_calls.object_mark(text_object)) if self._tagged else pen
 
     def _pen_for(self, font: Any, matrix: tuple[float, ...], nominal: float, colour: int, mode: int) -> Pen:
         a, b, c, d = matrix
@@ -168,7 +166,7 @@ class GlyphReader:
         name, bold, italic, fixed = self._font(font)
         bold = bold or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
         style = Style(max(round(size, 1), 0.1), name, bold, italic, fixed, colour)
-        style = self._styles.setdefault(style, style)  # one object for each, which compares quickly
+        style = self.styles.setdefault(style, style)  # one object for each, which compares quickly
         inkless = mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE or colour == WHITE
         return Pen(style, round(quarters) % 4, abs(quarters - round(quarters)) > MOST_SKEW, inkless)
 

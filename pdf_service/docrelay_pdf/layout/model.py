@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from operator import attrgetter
 from typing import NamedTuple
 
 from docrelay.v1.document_pb2 import Region
@@ -10,7 +9,6 @@ from docrelay_pdf.geometry import Box, Frame, Placed, union
 
 # Fonts misstate their height, so a word's box is these shares of its size above and below its baseline.
 ASCENT, DESCENT = 0.8, 0.2
-_RIGHT, _ORDER, _STYLE = map(attrgetter, ("x1", "order", "style"))
 
 
 class Style(NamedTuple):
@@ -56,12 +54,12 @@ class Line:
         typical = words[0] if words[0].style == style else next(word for word in words if word.style == style)
         self.baseline = typical.baseline
         self.x0 = words[0].x0
-        self.x1: float = max(map(_RIGHT, words))
+        self.x1: float = max([word.x1 for word in words])
         self.top, self.bottom = self.baseline - ASCENT * self.size, self.baseline + DESCENT * self.size
         if words[0].askew:
             _, self.top, _, self.bottom = union(words)
-        self.first: int = min(map(_ORDER, words))
-        self.last: int = max(map(_ORDER, words))
+        orders = [word.order for word in words]
+        self.first, self.last = min(orders), max(orders)
 
 
 class Rule(NamedTuple):
@@ -146,13 +144,14 @@ Block = Paragraph | Table
 
 def main_style(words: Sequence[Word]) -> Style:
     """The commonest style of the commonest size."""
-    if list(map(_STYLE, words)).count(words[0].style) * 3 > len(words) * 2 and (len(words) > 6 or len(words) == 1):
+    if len(words) == 1:
+        return words[0].style
+    alike = [word.style for word in words].count(words[0].style)
+    if alike == len(words) or (alike * 3 > len(words) * 2 and len(words) > 6):
         return words[0].style
     letters: dict[Style, int] = {}
     for word in words:
         letters[word.style] = letters.get(word.style, 0) + len(word.text)
-    if len(letters) == 1:
-        return words[0].style
     sizes: dict[float, int] = {}
     for style, count in letters.items():
         sizes[style.size] = sizes.get(style.size, 0) + count

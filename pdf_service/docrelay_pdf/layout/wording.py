@@ -28,7 +28,7 @@ SUSPENDED_BEFORE = {"and", "or", "und", "oder"}
 class Speller:
     def __init__(self, sheet: Sheet) -> None:
         self._mirrored = sheet.mirrored
-        self._text = " ".join(word.text for word in sheet.words).lower()
+        self._text = " ".join([word.text for word in sheet.words]).lower()
         self._has_right_to_left = not self._text.isascii() and bool(RIGHT_TO_LEFT.search(self._text))
         self._whole_words: set[str] | None = None
 

@@ -1,8 +1,10 @@
 """Turns a page into sheets: its words and drawings, upright."""
 
+import math
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from bisect import bisect
+from collections import defaultdict
 from itertools import groupby
 from statistics import median
 
@@ -22,6 +24,7 @@ from docrelay_pdf.ocr import OcrWord
 LEAST_LETTERS_FOR_A_SHEET = 400
 DOWNWARDS = 3
 BAND_POINTS = 32
+MOST_STRETCHES_COMPARED = 40
 PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 # A letter's usual advance, and the bounds outside which its font's stated size cannot be true, in font sizes.
 USUAL_ADVANCE, TRUE_ADVANCES = 0.5, (0.15, 2.0)
@@ -32,13 +35,16 @@ SAME_SIZE = (0.65, 1.25)
 def sheets(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, text: str) -> list[Sheet]:
     """One for each direction that much of the text runs in, the main one first. There is always one."""
     reader = GlyphReader(text_page.raw, text, tagged=page.pdf.is_tagged())
-    runs = _with_symbols_shown(_with_true_sizes(list(reader.runs())))
-    letters = Counter[int]()
-    directions = _directions(runs)
+    runs = list(reader.runs())
+    if any(map(_may_misstate_its_size, reader.styles)):
+        runs = _with_true_sizes(runs)
+    if symbol_fonts := set(filter(is_symbol_font, {style.font for style in reader.styles})):
+        runs = _with_symbols_shown(runs, symbol_fonts)
+    letters = dict.fromkeys(directions := _directions(runs), 0)
     for run, direction in zip(runs, directions, strict=True):
         letters[direction] += 0 if run.pen.slanted else len(run.text)
     rotation = pdfium.FPDFPage_GetRotation(page)
-    ranked = [direction for direction, _ in letters.most_common()] or [rotation]
+    ranked = sorted(letters, key=lambda direction: -letters[direction]) or [rotation]
     views = {
         direction: View(page, direction - rotation)
         for direction in ranked
@@ -51,7 +57,7 @@ def sheets(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, text: str)
         else:
             _add_askew(words[ranked[0]], run, order, views[ranked[0]])
     return [
-        _facing_right(Sheet(view.frame, _once_each(_without_fragments(words[direction])), drawings(page, view)))
+        _facing_right(Sheet(view.frame, _without_overprints(words[direction]), drawings(page, view)))
         for direction, view in views.items()
     ]
 
@@ -91,15 +97,15 @@ def _directions(runs: list[Run]) -> list[int]:
     ]
 
 
+def _may_misstate_its_size(style: Style) -> bool:
+    return style.size < SMALLEST_LIKELY_SIZE or not style.font
+
+
 def _with_true_sizes(runs: list[Run]) -> list[Run]:
     """Bitmap fonts are drawn at a size of 1, or 0.1, whatever their glyphs measure."""
     advances = defaultdict(list)
     for run in runs:
-        if (
-            (run.pen.style.size < SMALLEST_LIKELY_SIZE or not run.pen.style.font)
-            and run.text.isalnum()
-            and not run.downwards
-        ):
+        if _may_misstate_its_size(run.pen.style) and run.text.isalnum() and not run.downwards:
             along = run.pen.direction % 2
             advances[run.pen.style].append((run.edges[along + 2] - run.edges[along]) / len(run.text))
     true = {
@@ -112,8 +118,7 @@ def _with_true_sizes(runs: list[Run]) -> list[Run]:
     return [run._replace(pen=run.pen._replace(style=true.get(run.pen.style, run.pen.style))) for run in runs]
 
 
-def _with_symbols_shown(runs: list[Run]) -> list[Run]:
-    fonts = set(filter(is_symbol_font, {run.pen.style.font for run in runs}))
+def _with_symbols_shown(runs: list[Run], fonts: set[str]) -> list[Run]:
     return [
         run._replace(text=as_shown(run.text, run.pen.style.font)) if run.pen.style.font in fonts else run
         for run in runs
@@ -153,6 +158,29 @@ def _continues(label: Word, box: Box, slanted: bool) -> bool:
     return near > 0 and -label.style.size < far < 0.3 * label.style.size and x_overlap(label, box) > 0
 
 
+def _without_overprints(words: list[Word]) -> list[Word]:
+    """Most pages draw each line once, from left to right, and need no closer look."""
+    stretches: list[list[float]] = []  # top, left, right and size
+    top = right = math.inf
+    for order, word in enumerate(words):
+        word.order = order
+        if word.top == top and word.x0 > right - 0.5 and word.x1 - word.x0 > 1:
+            right = stretches[-1][2] = word.x1
+            stretches[-1][3] = max(stretches[-1][3], word.style.size)
+        else:
+            top, right = word.top, word.x1
+            stretches.append([top, word.x0, right, word.style.size])
+    stretches.sort()
+    reach = max(0.5, 0.15 * max((stretch[3] for stretch in stretches), default=0))
+    for index, (top, left, right, _) in enumerate(stretches):
+        level = stretches[index + 1 : bisect(stretches, [top + reach, math.inf])]
+        if len(level) > MOST_STRETCHES_COMPARED or any(
+            left < other[2] - 0.1 and other[1] < right - 0.1 for other in level
+        ):
+            return _once_each(_without_fragments(words))
+    return words
+
+
 def _without_fragments(words: list[Word]) -> list[Word]:
     """Printer drivers that work in bands draw the tops of some letters again."""
     repeated, whole = set(), None
@@ -190,8 +218,8 @@ def _once_each(words: list[Word]) -> list[Word]:
 
 
 def _facing_right(sheet: Sheet) -> Sheet:
-    text = "".join(word.text for word in sheet.words)
-    leftward = len(RIGHT_TO_LEFT.findall(text))
+    text = "".join([word.text for word in sheet.words])
+    leftward = 0 if text.isascii() else len(RIGHT_TO_LEFT.findall(text))
     if leftward and 2 * leftward > sum(map(str.isalpha, text)):
         width = sheet.frame.width
         for word in sheet.words:

@@ -17,7 +17,7 @@ TRAILS = re.compile(r"[%)]|\*+")
 
 
 def plain(line: Line) -> str:
-    return " ".join(word.text for word in line.words)
+    return line.words[0].text if len(line.words) == 1 else " ".join([word.text for word in line.words])
 
 
 def is_number(line: Line) -> bool:
@@ -26,7 +26,11 @@ def is_number(line: Line) -> bool:
 
 def pieces(phrases: list[Line], vertical: list[Rule]) -> list[Line]:
     """Stretches of a line that surely belong to one cell. Leaders are rules made of type, and are left out."""
-    cut = [Line(words) for phrase in phrases for words in _cut(phrase, vertical)]
+    cut = [
+        phrase if len(words) == len(phrase.words) else Line(words)
+        for phrase in phrases
+        for words in _cut(phrase, vertical)
+    ]
     joined: list[Line] = []
     for row in rows(cut):
         for index, piece in enumerate(row):
@@ -39,16 +43,16 @@ def pieces(phrases: list[Line], vertical: list[Rule]) -> list[Line]:
 
 def _cut(phrase: Line, vertical: list[Rule]) -> Iterator[list[Word]]:
     crossing = [rule for rule in vertical if phrase.x0 < rule.at < phrase.x1]
-    dots = sum(word.text == "." for word in phrase.words) > 3
+    dots = [word.text for word in phrase.words].count(".") > 3
     words: list[Word] = []
     for word in phrase.words:
-        if LEADER.fullmatch(word.text) or (dots and word.text == "."):
+        if (not word.text[0].isalnum() and LEADER.fullmatch(word.text)) or (dots and word.text == "."):
             continue
         if words:
             last = words[-1]
             numbers = last.text[-1].isdigit() and bool(NUMBER.fullmatch(word.text) and NUMBER.fullmatch(last.text))
             widest = WIDEST_NUMBER_GAP if numbers else WIDEST_FIXED_GAP if word.style.fixed_pitch else WIDEST_WORD_GAP
-            if word.x0 - last.x1 > widest * phrase.size or _ruled_apart(last, word, crossing):
+            if word.x0 - last.x1 > widest * phrase.size or (crossing and _ruled_apart(last, word, crossing)):
                 yield words
                 words = []
         words.append(word)
