@@ -39,6 +39,7 @@ CONTENTS = {
         "Equity|What is left for the owners",
         "Revenue|Money that comes in from sales of goods and services in the year",
     ],
+    "bare corner": ["|Mitosis|Meiosis", "Divisions||", "Cells made||", "Purpose||"],
     "one row": ["Model|Size|Score", "Base|7B|61.2"],
     "worksheet": ["Sample|Mass (g)|Density", "Water||", "Oil||", "Syrup||", "Salt water||"],
 }
@@ -85,6 +86,23 @@ def test_a_heading_spans_its_columns_with_no_rule_to_show_it(tables, alignment, 
     (found,) = tables(table(rows, *merges, *ruling, ("ALIGN", *ALL, alignment), colWidths=70))
     assert cells(found) == rows
     assert [(span.column, span.columns) for span in found.spans if span.columns > 1] == [(2, 2), (4, 2)]
+
+
+@pytest.mark.parametrize("ruling", ["three rules", "a rule under each row", "odd rows shaded"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        ["Speed", "v = d / t"],
+        [
+            "Farmers get a steady income from the land set aside",
+            "The state must pay for the staff who inspect each farm",
+        ],
+    ],
+    ids=["formulas", "sentences"],
+)
+def test_rules_make_a_table_of_what_would_otherwise_be_text(tables, ruling, row):
+    rows = [["What the farm has to gain", "What the public has to pay"], *[row] * 4]
+    assert list(map(cells, tables(table(typeset(rows), *RULINGS[ruling], colWidths=200)))) == [rows]
 
 
 def test_lists_in_two_ruled_cells_are_one_row(tables):

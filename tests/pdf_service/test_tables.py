@@ -101,12 +101,13 @@ BOLD_RULED_HEADER = [("FONTNAME", (0, 0), (-1, 0), "Helvetica-Bold"), ("LINEBELO
     [
         table(CONTENTS),
         table([["Chapter", "Page"], *CONTENTS], *BOLD_RULED_HEADER),
+        table([["Acme Ltd", "2019 to 2021"], *([f"Duty {n}", ""] for n in "ABCD")], *BOLD_RULED_HEADER),
         table([[f"{n}.", f"Step number {n} of the work"] for n in range(1, 6)], colWidths=[30, 300]),
         page(text(PROSE, width=220), text(PROSE, 320, width=220)),
         bar_chart,
         stacked_bars,
     ],
-    ids=["contents", "headed contents", "list", "columns", "chart", "stacked bars"],
+    ids=["contents", "headed contents", "dated title", "list", "columns", "chart", "stacked bars"],
 )
 def test_what_only_looks_like_a_table_is_not_one(pdf, tables, drawing):
     assert tables(pdf(drawing)) == []

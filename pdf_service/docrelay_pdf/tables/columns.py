@@ -94,7 +94,14 @@ def gutters(lines: list[list[Line]], ruled: list[float]) -> list[float]:
     for start, end in pairwise([-1e9, *ruled, 1e9]):
         strip = [[piece for piece in line if start - 2 < piece.x0 and piece.x1 < end + 2] for line in lines]
         found += _gutters([line for line in strip if line], bool(ruled))
-    return found
+    return found if ruled else found + _beside_bare_labels(lines)
+
+
+def _beside_bare_labels(lines: list[list[Line]]) -> list[float]:
+    """In a worksheet with an empty corner, no line has text on both sides of the first edge."""
+    head, *rest = lines
+    end = max((piece.x1 for line in rest for piece in line), default=head[0].x0)
+    return [(end + head[0].x0) / 2] if len(head) > 1 and end < head[0].x0 else []
 
 
 def _gutters(lines: list[list[Line]], among_rules: bool) -> list[float]:

@@ -16,6 +16,10 @@ from docrelay_pdf.tables.rows import columns_of
 from docrelay_pdf.tables.structure import table_in
 
 
+def _fits(table: Table) -> bool:
+    return plausibility.fits_its_rules(table) or plausibility.awaits_entries(table)
+
+
 class TableFinder:
     """After `find`, `phrases` holds the text that is in no table, and `charts` the grids that are not tables."""
 
@@ -50,9 +54,12 @@ class TableFinder:
         for stack in ruled.stacks(self._sheet.drawings.horizontal, self._page, self._taken + self.charts):
             for box in ruled.tabular_stretches(stack, self._page, self._taken):
                 table = self._table(self._without_captions(aligned.with_header(box, self._page, ruled=True)))
-                fits = table and (plausibility.fits_its_rules(table) or plausibility.awaits_entries(table))
-                if table and fits and not self._is_chart(table):
-                    yield self._take(self._with_open_rows(table))
+                if not table or table.column_count < 2:
+                    continue
+                whole = self._with_open_rows(table)
+                fits = _fits(table) or plausibility.is_ruled_in_rows(whole, self._sheet.drawings)
+                if fits and not self._is_chart(table):
+                    yield self._take(whole)
 
     def _tagged(self) -> Iterator[Table]:
         members = defaultdict(list)
@@ -72,7 +79,8 @@ class TableFinder:
     def _under_headers(self) -> Iterator[Table]:
         for box in open_rows.under_headers(self._sheet, self._page, self._taken):
             table = None if self._is_taken(box) else self._table(box)
-            fits = table and (plausibility.fits_its_rules(table) or plausibility.awaits_entries(table))
+            # A title and a date over short lines look like a worksheet of two columns.
+            fits = table and (_fits(table) if table.column_count > 2 else plausibility.fits_its_rules(table))
             if table and fits and not self._is_chart(table):
                 yield self._take(table)
 

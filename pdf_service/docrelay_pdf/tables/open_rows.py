@@ -1,9 +1,10 @@
 """Rows that a table's rules leave outside: over the first rule, under the last, or under a header's only rule."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
-from docrelay_pdf.geometry import Box, holds, union
+from docrelay_pdf.geometry import Box, holds, union, x_overlap
 from docrelay_pdf.layout.lines import ByHeight, rows
 from docrelay_pdf.layout.model import Line, Rule, Sheet, Table, main_style
 from docrelay_pdf.layout.scripts import CAPTION, NOTE
@@ -28,7 +29,7 @@ def with_open_rows(table: Table, page: ByHeight, rules: list[Rule]) -> Box:
     room = box if edge else box._replace(x1=box.x1 + (box.x1 - box.x0) / 3)
 
     def is_a_row(block: Block, least_columns: int) -> bool:
-        extents = [columns_of(piece, table.edges) for piece in block]
+        extents = [_columns_met(piece, table) for piece in block]
         filled = {column for first, last in extents for column in (first, last)}
         spans = sum(first != last for first, last in extents)
         in_columns = len(set(extents)) > 1 and len(filled) >= least_columns and (not spans or table.column_count > 3)
@@ -52,14 +53,24 @@ def with_open_rows(table: Table, page: ByHeight, rules: list[Rule]) -> Box:
     return union([box, *_body(box, model, page)]) if model else box
 
 
+def _columns_met(piece: Line, table: Table) -> tuple[int, int]:
+    """An edge lies midway in white space, so a long text may cross it and reach nothing."""
+    first, last = columns_of(piece, table.edges)
+    if first == last:
+        return first, last
+    met = {bisect(table.edges, word.x0) for word in table.words if x_overlap(word, piece) > 0}
+    return (min(met), max(met)) if met else (first, last)
+
+
 def under_headers(sheet: Sheet, page: ByHeight, taken: list[Box]) -> Iterator[Box]:
     """Column headings on a rule or a band of colour, with the lines below that keep to their columns."""
+    tried: list[Box] = []
     for rule in sheet.drawings.horizontal:
         if rule.end - rule.start < 2 * SHORTEST_TABLE_RULE:
             continue
         line = Box(rule.start, rule.at, rule.end, rule.at)
         near = page.across(line, rule.at - TALLEST_ROW_POINTS / 3, rule.at)
-        if len(near) < 2 or any(holds(box, line, TOUCHING) for box in taken):
+        if len(near) < 2 or any(holds(box, line, TOUCHING) for box in (*taken, *tried)):
             continue
         if not (blocks := _blocks(near)):
             continue
@@ -72,8 +83,10 @@ def under_headers(sheet: Sheet, page: ByHeight, taken: list[Box]) -> Iterator[Bo
             continue
         if all(_may_be_a_heading(piece, line, size) and not underlines(rule, piece) for piece in header):
             body = _body(line, headings, page)
-            if body and union(body).top - rule.at < WIDEST_HEADER_GAP * size:
-                yield union([line, *header, *body])
+            is_plainer = not all(piece.style.bold for piece in body[: len(headings)])
+            if is_plainer and union(body).top - rule.at < WIDEST_HEADER_GAP * size:
+                tried.append(union([line, *header, *body]))
+                yield tried[-1]
 
 
 def _body(box: Box, model: Block, page: ByHeight) -> Block:

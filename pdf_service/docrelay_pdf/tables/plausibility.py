@@ -12,6 +12,7 @@ from docrelay_pdf.tables.chart_labels import labels_bars
 PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]+")
 TICK = re.compile(r"-?\d[\d,]*(\.\d+)?%?", re.ASCII)
 NARROWEST_TABLE = 70  # points
+TALLEST_ROW = 120  # points; rules further apart than this part the sections of a page
 NOTE_NUMBER = re.compile(r"\d{1,3}")
 BROKEN_OFF = re.compile("[a-z]{2}-$")  # a cell never ends in the middle of a word
 MATHS = re.compile("[=∑∫∂√≈≤≥∈\ufffd]")
@@ -64,18 +65,28 @@ def _has_an_axis(table: Table) -> bool:
 
 def awaits_entries(table: Table) -> bool:
     """A worksheet: bold headings over short labels, with the rest left to fill in."""
-    head, *labels = _column(table, 0) or [""]
-    headed = all(cell.text for cell in table.cells if cell.row == 0) and bool(head)
-    bold = min(table.words, key=lambda word: word.top).style.bold
-    unfilled = _filled_share(table) < 0.9
-    return (
-        bold
-        and headed
-        and unfilled
-        and table.column_count > 1
-        and len(labels) > 2
-        and all(word_count(t) < 5 for t in labels)
-    )
+    labels = [cell.text for cell in table.cells if cell.row and not cell.column and cell.text]
+    headings = [cell.text for cell in table.cells if not cell.row and (cell.column or table.column_count < 3)]
+    headed = len(headings) > 1 and all(headings) and _opens_in_bold(table)
+    return headed and _filled_share(table) < 0.9 and len(labels) > 2 and median(map(word_count, labels)) < 5
+
+
+def _opens_in_bold(table: Table) -> bool:
+    return min(table.words, key=lambda word: word.top).style.bold
+
+
+def is_ruled_in_rows(table: Table, drawings: Drawings) -> bool:
+    """Rules under every row, or under a bold header, make a table even of sentences and formulas."""
+    if table.column_count < 2 or _full_rows(table) < 3 or _is_contents(table) or _is_list(table):
+        return False
+    across = [
+        rule.at
+        for rule in drawings.horizontal
+        if min(rule.end, table.x1) - max(rule.start, table.x0) > 0.9 * (table.x1 - table.x0)
+    ]
+    ruled = [any(abs(at - bottom) < 2 for at in across) for bottom in table.row_bottoms[:-1]]
+    brief = all(bottom - top < TALLEST_ROW for top, bottom in pairwise([table.top, *table.row_bottoms]))
+    return brief and _filled_share(table) > 0.8 and (all(ruled) or (ruled[0] and _opens_in_bold(table)))
 
 
 def fills_a_grid(table: Table, sheet: Sheet) -> bool:

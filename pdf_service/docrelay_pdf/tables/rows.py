@@ -16,7 +16,7 @@ UNFINISHED = re.compile(r"([-,/&\ufffe]|\b(and|or|of|the|for|to|in|with|by|on|a)
 YEAR = re.compile(r"(19|20)\d\d([-–/]\d{2,4})?")
 # In font sizes: how much further apart than the closest lines two must be to look parted.
 EXTRA_LEAD = 0.28
-WIDEST_WRAP_LEAD = 1.85
+LOOSE_LEAD, WIDEST_WRAP_LEAD = 1.7, 1.85
 MOST_TIER_LINES = 6
 
 
@@ -215,6 +215,7 @@ class _Splitter:
         if self._labels_are_capitalised and self._carries_on(earlier, label):
             return False
         wrapped = earlier.x1 + (label.words[0].x1 - label.words[0].x0) > self._label_end and len(earlier.words) > 1
+        wrapped = wrapped and lead < LOOSE_LEAD
         if len(line.cells) == 1:
             heads_the_next = (
                 following

@@ -258,7 +258,8 @@ class _Grid:
     def _open_above(self, area: _Area) -> bool:
         row = self.rows[area.row]
         if not row.ruled_above:
-            return area.row < self.header and not _is_spaced(self.rows[area.row - 1], row)
+            boxed = any(self._walls[area.row])
+            return area.row < self.header and (boxed or not _is_spaced(self.rows[area.row - 1], row))
         return not _covered(self.horizontal, row.top, self._sides[area.first], self._sides[area.last + 1])
 
     def _down(self, chain: list[_Area]) -> list[_Area]:
