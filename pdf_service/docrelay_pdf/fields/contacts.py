@@ -66,6 +66,6 @@ def phones(printed: Printed) -> Iterator[Candidate]:
             if caption & {"fax", "tax_id", "other_number", "iban", "invoice_number", "order_number", "customer_number"}:
                 continue
             is_possible = any(phonenumbers.is_possible_number_string(text, region) for region in REGIONS)
-            if is_labelled or (digits >= LEAST_DIGITS_UNLABELLED and (is_possible or "+" in text)):
+            if is_labelled or "+" in text or (digits >= LEAST_DIGITS_UNLABELLED and is_possible):
                 span = phrase.span(match.start() + (text.count("(") > text.count(")")), match.end())
                 yield Candidate(span.text, [span], "phone_number", 2.5 if is_labelled else 2.0 if "+" in text else 1.6)

@@ -15,6 +15,7 @@ from docrelay_pdf.fields.identifiers import own_numbers, titles
 from docrelay_pdf.fields.meaning import MONEY_ROLES, ORDER, OTHER
 from docrelay_pdf.fields.money_lines import tax_rates
 from docrelay_pdf.fields.parties import Parties
+from docrelay_pdf.fields.places import beside
 from docrelay_pdf.fields.printed import Printed
 from docrelay_pdf.fields.rows import read_table
 from docrelay_pdf.fields.totals import Totals
@@ -140,8 +141,17 @@ class Roles:
             return self.parties[role]
         otherwise = NOT_FOUND.get(role, f"No amount is captioned as the {role.replace('_', ' ')}.")
         if role not in self._found:
+            otherwise += self._words_for_a_due_date() if role == "due_date" else ""
             self._found[role] = choose(self._backed(role, self._candidates(role)), otherwise)
         return self._found[role]
+
+    def _words_for_a_due_date(self) -> str:
+        """A term such as "upon receipt" is no date, but whoever misses one should hear of it."""
+        for label in self._printed.labelled("due_date"):
+            found = beside(self._printed, label, lambda span: Candidate(span.text, [span], "", 0), 0)
+            if found and label.has_colon:
+                return f" Beside {label.span.text!r} stands {found.raw[:80]!r}."
+        return ""
 
 
 def _is_money(found: Candidate) -> bool:

@@ -118,3 +118,14 @@ def test_an_error_has_ok_false_and_its_message(product, example, code, change):
         code, "extract_fields", **{"pdf_path": example("invoice.pdf"), "schema": "invoice"} | change
     )
     assert (error.envelope["ok"], error.envelope["error"]) == (False, error.message)
+
+
+def test_words_in_place_of_a_due_date_are_quoted_in_the_reason(product, tmp_path):
+    path = pdfs.write(tmp_path / "a.pdf", pdfs.lines("Invoice Number: A-7", "Total: $5.00", "Due Date: Upon receipt"))
+    reply = product.call("extract_fields", pdf_path=path, schema="invoice")
+    assert "'Upon receipt'" in reply["missing_reasons"]["due_date"]
+
+
+def test_a_short_phone_number_with_a_country_code_needs_no_label(product, tmp_path):
+    path = pdfs.write(tmp_path / "a.pdf", pdfs.lines("Sam Sample", "sam@example.com", "+1-555-0100"))
+    assert product.call("extract_fields", pdf_path=path, schema="resume")["data"]["phone"] == "+1-555-0100"
