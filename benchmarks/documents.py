@@ -14,6 +14,7 @@ inspect goods before payment unless both sides agree otherwise under this clause
 WORDS = VOCABULARY.split()
 PICTURE_SIDE = 591  # a megabyte of noise
 LINES_PER_PAGE = 48
+RARE_WORDS, PAGES_BETWEEN_RARE_WORDS = {10: "signature", 40: "courier"}, 60
 
 
 def marker(number: int) -> str:
@@ -38,7 +39,7 @@ def word_file(path: Path, paragraphs: int, megabytes_of_pictures: int = 0) -> Pa
 
 
 def pdf_file(path: Path, pages: int, sample: Path | None = None) -> Path:
-    """Full pages of text, or the sample's pages over and over."""
+    """Full pages of text with bookmarks, or the sample's pages over and over."""
     if sample:
         source, repeated = pypdfium2.PdfDocument(sample), pypdfium2.PdfDocument.new()
         while len(repeated) < pages:
@@ -47,12 +48,14 @@ def pdf_file(path: Path, pages: int, sample: Path | None = None) -> Path:
         return path
     chance, canvas = random.Random(0), Canvas(str(path), invariant=True)
     for page in range(pages):
+        canvas.bookmarkPage(str(page))
+        canvas.addOutlineEntry(f"Section {page + 1}", str(page))
         canvas.setFont("Helvetica-Bold", 16)
         canvas.drawString(72, 780, f"Section {page + 1}")
         canvas.setFont("Helvetica", 10)
         for line in range(LINES_PER_PAGE):
-            words = " ".join(chance.choices(WORDS, k=13))
-            canvas.drawString(72, 750 - 14 * line, words if line else f"A signature, or a courier: {words[:50]}")
+            rare = RARE_WORDS.get(page % PAGES_BETWEEN_RARE_WORDS, "") * (line == 0)
+            canvas.drawString(72, 750 - 14 * line, rare or " ".join(chance.choices(WORDS, k=13)))
         canvas.showPage()
     canvas.save()
     return path

@@ -26,7 +26,7 @@ from benchmarks.documents import marker
 from benchmarks.plain_scripts import page_of
 from tests.support.product import connect, start
 
-ROUNDS = 7
+ROUNDS, ROUNDS_WHEN_SCALED = 7, 3
 EMPTY_SERVER = "from mcp.server.mcpserver import MCPServer\nMCPServer('empty').run()"
 
 
@@ -67,7 +67,7 @@ def build(folder: Path, kind: str, scale: int, sample: Path | None) -> tuple[Pat
     return path, f"Word, {paragraphs:,} paragraphs" + f", {megabytes} MB" * bool(megabytes)
 
 
-def measure(job: Job, original: Path, root: Path) -> tuple[list[tuple[float, float]], float, float]:
+def measure(job: Job, original: Path, root: Path, rounds: int) -> tuple[list[tuple[float, float]], float, float]:
     """Each round's two times, then the two peaks. Both sides start afresh, and get one round to load their code."""
     ours, theirs = (Path(shutil.copy(original, root / (name + original.suffix))) for name in ("ours", "theirs"))
     times = []
@@ -76,7 +76,7 @@ def measure(job: Job, original: Path, root: Path) -> tuple[list[tuple[float, flo
         start("--root", root, "--no-backup", log=log) as product,
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as script_process,
     ):
-        for number in range(ROUNDS + 1):
+        for number in range(rounds + 1):
             if job.unseen:  # both formats allow bytes after their end
                 ours.write_bytes(original.read_bytes() + b"\n" * (number + 1))
             began = time.perf_counter()
@@ -103,7 +103,7 @@ def start_up(root: Path) -> list[tuple[float, float]]:
 def print_row(name: str, document: str, times: list[tuple[float, float]], *peaks: float) -> None:
     sides = [f"{1000 * median(side):,.0f}" for side in zip(*times, strict=True)]
     ratio = f"{median(ours / theirs for ours, theirs in times):.2f}"
-    print("", name, document, *sides, ratio, *([f"{peak:,.0f}" for peak in peaks] or ["", ""]), "", sep=" | ")
+    print("|", " | ".join([name, document, *sides, ratio, *([f"{peak:,.0f}" for peak in peaks] or ["", ""])]), "|")
 
 
 def main() -> None:
@@ -124,7 +124,8 @@ def main() -> None:
             if not given.words or any(word in job.tool + job.document for word in given.words):
                 for scale in given.scales:
                     original, described = build(root, job.document, scale, given.pdf)
-                    print_row(job.name, described, *measure(job, original, root))
+                    rounds = ROUNDS if scale == 1 else ROUNDS_WHEN_SCALED
+                    print_row(job.name, described, *measure(job, original, root, rounds))
 
 
 if __name__ == "__main__":

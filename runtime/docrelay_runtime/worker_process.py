@@ -22,8 +22,10 @@ from docrelay_runtime.logs import trace_without_values
 REQUEST_HEADER = struct.Struct("!qq")
 REPLY_HEADER = struct.Struct("!q")
 ALREADY_HELD = -1
-# A job this long may have left a parsed document behind, and a collection costs little beside it.
-COLLECT_AFTER_SECONDS = 0.1
+# A job may leave a parsed document behind, as a cycle. Collecting the new objects finds it, unless the job was long
+# enough for them to grow old; and only beside such a job is a full collection cheap.
+YOUNG, ALL = 1, 2
+FULL_COLLECTION_AFTER_SECONDS = 0.5
 # Parsing makes objects by the hundred thousand, all of them live: looking for garbage every 700 is wasted time.
 NEW_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -77,8 +79,7 @@ def serve(stream: IO[bytes]) -> None:
         stream.write(REPLY_HEADER.pack(len(reply)))
         stream.write(reply)
         stream.flush()
-        if time.process_time() - began > COLLECT_AFTER_SECONDS:
-            gc.collect()
+        gc.collect(ALL if time.process_time() - began > FULL_COLLECTION_AFTER_SECONDS else YOUNG)
 
 
 def main() -> None:

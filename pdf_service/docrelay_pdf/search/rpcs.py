@@ -106,11 +106,17 @@ async def _hits(service: Service, source: Source, found: _Found) -> list[pb.PdfH
         jobs = [group.create_task(service.workers.run(placing.place, source, some)) for some in shares]
     hits = [hit for job in jobs for hit in job.result()]
     if not bookmarks:
-        for hit in hits:
-            with suppress(DocrelayError, JobFailedError):  # a hit is good without its section
-                if heading := await _heading_before(service, source, hit):
-                    hit.section = heading
+        async with asyncio.TaskGroup() as group:
+            for job in jobs:
+                group.create_task(_name_sections(service, source, job.result()))
     return hits
+
+
+async def _name_sections(service: Service, source: Source, hits: list[pb.PdfHit]) -> None:
+    for hit in hits:
+        with suppress(DocrelayError, JobFailedError):  # a hit is good without its section
+            if heading := await _heading_before(service, source, hit):
+                hit.section = heading
 
 
 async def _heading_before(service: Service, source: Source, hit: pb.PdfHit) -> str:
