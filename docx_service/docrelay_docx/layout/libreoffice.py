@@ -30,8 +30,8 @@ SETTINGS = {
 
 def lay_out(source: Source, folder: Path) -> LayOutDocxResponse:
     """`folder` is empty, and takes the copy, the profile and whatever else LibreOffice writes."""
+    sealed = seal(source.content)  # first, so that nobody installs LibreOffice for a file that is no Word file
     program = _program()
-    sealed = seal(source.content)
     (copy := folder / "document.docx").write_bytes(sealed.content)
     environment = {name: os.environ[name] for name in PASSED_VARIABLES if name in os.environ}
     subprocess.run(
