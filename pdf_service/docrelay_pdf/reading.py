@@ -84,5 +84,7 @@ def _problems(layout: PageLayout) -> Iterator[tuple[str, str]]:
         )
     if layout.assumed_letters:
         yield "ENCODING_ASSUMED", "has a font that does not name its letters. They were read as ASCII, which gave words"
+    if layout.lacks_a_font:
+        yield "FONT_MISSING", "has vertical text that is not read: its font is not in the file. Install fonts-noto-cjk"
     if layout.hidden_words:
         yield "HIDDEN_TEXT", f"has {layout.hidden_words} invisible words, which are left out"

@@ -11,6 +11,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from tests.support import pdfs
 from tests.support.pdfs import PROSE, lines, page, shown, text
 from tests.support.product import warning_codes
+from tests.support.programs import lacking
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
@@ -29,11 +30,22 @@ def test_a_label_up_the_margin_is_kept_whole(pdf, read):
     assert sorted(read(pdf(page(text(PROSE), stamp))).split("\n\n")) == ["Draft of 3 May", PROSE]
 
 
-def test_vertical_japanese_is_read_down_and_from_the_right(pdf, read):
+def test_vertical_text_in_a_font_that_nobody_has_is_named(product, tmp_path):
+    inner = "<</Type/Font/Subtype/CIDFontType2/BaseFont/Absent/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)>>>>"
+    font = f"<</Type/Font/Subtype/Type0/BaseFont/Absent/Encoding/Identity-V/DescendantFonts[{inner}]>>"
+    path = pdfs.raw(tmp_path / "a.pdf", "BT /F 12 Tf 300 700 Td <F001F002F003> Tj ET", font=font)
+    assert "FONT_MISSING" in warning_codes(product.call("pdf_read", path=path))
+    turned_spaces = "BT /F 12 Tf 0 1 -1 0 99 99 Tm (    ) Tj ET " + shown("a")
+    assert product.call("pdf_read", path=pdfs.raw(tmp_path / "b.pdf", turned_spaces))["warnings"] == []
+
+
+def test_vertical_japanese_is_read_down_and_from_the_right(product, pdf, read):
     font = UnicodeCIDFont("HeiseiMin-W3", isVertical=True)
     pdfmetrics.registerFont(font)
     columns = ["これは縦書きの文章の一行目で", "あり二行目に続きます"]
     path = pdf(page(*(text(column, 400 - 18 * n, 200, 12, "HeiseiMin-W3") for n, column in enumerate(columns))))
+    if "FONT_MISSING" in warning_codes(product.call("pdf_read", path=path)):
+        lacking("A Japanese font")
     assert read(path, mode="lines") == "\n".join(columns)
 
 

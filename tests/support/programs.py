@@ -10,8 +10,10 @@ import pytest
 
 
 def require(name):
-    if path := shutil.which(name):
-        return path
+    return shutil.which(name) or lacking(name)
+
+
+def lacking(name):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed; .ci/install-tools installs it")
 
 

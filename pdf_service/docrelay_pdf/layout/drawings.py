@@ -46,6 +46,7 @@ def mirror_image(found: Drawings, width: float) -> Drawings:
         boxes(found.pictures),
         boxes(found.curves),
         boxes(found.dots),
+        found.has_shapeless_text,
     )
 
 
@@ -68,12 +69,23 @@ def joined_rules(rules: list[Rule]) -> list[Rule]:
     return [rule for rule in joined if rule.end - rule.start > 2 * THICKEST_RULE]
 
 
+def _is_upright(text: Any) -> bool:
+    """Spaces that are turned on their side have no width either."""
+    return not _matrix(text, None).b
+
+
+def _font_address(text: Any) -> int | None:
+    return ctypes.cast(direct_calls.text_font(text), ctypes.c_void_p).value
+
+
 class _Reader:
     def __init__(self, view: View) -> None:
         self._view = view
         self._found = Drawings()
         self._fills: dict[Colour, list[Box]] = defaultdict(list)
         self._segments_left = MOST_SEGMENTS
+        self._wide_texts: list[Any] = []
+        self._shapeless_fonts: set[int | None] = set()
         self._floats = [ctypes.c_float() for _ in range(4)]
         self._into_floats = [ctypes.byref(value) for value in self._floats]
         self._channels = [ctypes.c_uint() for _ in range(4)]
@@ -82,13 +94,17 @@ class _Reader:
         frame, (left, bottom, right, top) = self._view.frame, self._floats
         for item in objects:
             kind = direct_calls.object_type(item)
-            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-                continue
             if kind == pdfium.FPDF_PAGEOBJ_FORM:
                 inner = range(pdfium.FPDFFormObj_CountObjects(item))
                 self.read((pdfium.FPDFFormObj_GetObject(item, index) for index in inner), _matrix(item, outer))
                 continue
             direct_calls.object_bounds(item, *self._into_floats)
+            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
+                if left.value != right.value:
+                    self._wide_texts.append(item)
+                elif top.value > bottom.value and _is_upright(item):
+                    self._shapeless_fonts.add(_font_address(item))
+                continue
             edges = (left.value, bottom.value, right.value, top.value)
             box = self._view.box(*(outer.on_rect(*edges) if outer else edges))
             if box.x1 - box.x0 > LEAST_CROPPED_SIDE < box.bottom - box.top:
@@ -184,6 +200,8 @@ class _Reader:
         return outlines
 
     def finish(self) -> Drawings:
+        if self._shapeless_fonts:  # in a font that has shapes elsewhere, it is only an indent
+            self._found.has_shapeless_text = bool(self._shapeless_fonts - set(map(_font_address, self._wide_texts)))
         found, frame = self._found, self._view.frame
         for colour, boxes in self._fills.items():
             if min(colour[:3]) < NEARLY_WHITE:

@@ -79,6 +79,7 @@ class Drawings:
     pictures: list[Box] = field(default_factory=list)
     curves: list[Box] = field(default_factory=list)
     dots: list[Box] = field(default_factory=list)  # small filled marks, which may be bullets
+    has_shapeless_text: bool = False  # vertical text whose font gives it no width, which PDFium leaves out
 
 
 @dataclass

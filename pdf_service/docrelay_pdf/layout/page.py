@@ -10,6 +10,7 @@ from docrelay_pdf.annotations import Annotations, annotations
 from docrelay_pdf.characters import UNDECODED, View, characters
 from docrelay_pdf.geometry import area
 from docrelay_pdf.layout.arrangement import Arrangement, arrange
+from docrelay_pdf.layout.drawings import drawings
 from docrelay_pdf.layout.form_values import add_form_values
 from docrelay_pdf.layout.glyphs import WHITE
 from docrelay_pdf.layout.hidden import hidden_words
@@ -36,6 +37,7 @@ class PageLayout:
     undecoded_letters: int = 0
     hidden_words: int = 0
     mostly_picture: bool = False
+    lacks_a_font: bool = False
     recognised: Recognition | None = None  # None where OCR did not run
 
     @property
@@ -75,6 +77,9 @@ def lay_out(source: Source, number: int, language: str = "") -> PageLayout:
                 layout.hidden_words += len(hidden)
             drawn = _picture_share(found[0]) > SCAN_SHARE or len(found[0].drawings.curves) > LEAST_OUTLINED_LETTERS
             layout.mostly_picture = drawn and len(found[0].words) <= MOST_STAMP_WORDS and not _has_ocr_layer(found[0])
+            layout.lacks_a_font = found[0].drawings.has_shapeless_text
+        elif layout.kind == pb.PAGE_KIND_BLANK:
+            layout.lacks_a_font = drawings(page, View(page)).has_shapeless_text
         found = found or [Sheet(View(page).frame, [], Drawings())]
         add_form_values(found[0], View(page, found[0].frame.turns), notes.values)
     has_pictures = _picture_share(found[0]) > LEAST_RECOGNISED_PICTURE_SHARE and not _has_ocr_layer(found[0])
