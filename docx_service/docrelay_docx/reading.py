@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from docrelay.v1 import docx_read_pb2 as pb
+from docrelay_docx.editing.resolution import NOTE_OF_REFERENCE
 from docrelay_docx.package.parts import Package
 from docrelay_docx.wordml import joins, objects
 from docrelay_docx.wordml.changes import tracked_changes
@@ -21,7 +22,6 @@ from docrelay_runtime.cache import Source
 REVISIONS = W.all("ins del moveFrom moveTo rPrChange pPrChange")
 # With more top items than this that have sub-items, a list is a document's structure.
 MOST_PARENTS_IN_A_LIST = 3
-NOTE_OF_REFERENCE = {W.footnoteReference: W.footnote, W.endnoteReference: W.endnote}
 
 
 class Reading(NamedTuple):

@@ -8,12 +8,9 @@ from itertools import islice
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from docrelay.errors import DocrelayError
 from docrelay.v1 import pdf_pb2 as pb
 from docrelay_pdf.characters import LINE_END_HYPHEN, characters, well_formed
-from docrelay_pdf.opening import open_page, open_pdf
 from docrelay_pdf.rendering import is_blank
-from docrelay_runtime.cache import Source
 
 # What a font with no Unicode map yields: control codes, private-use characters and replacement marks.
 UNDECODED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
@@ -59,17 +56,6 @@ def _is_symbol_soup(text: str, letters: int) -> bool:
         return False
     soup = (word for word in text.split() if len(set(ODD_SYMBOL.findall(word))) > 1 and not SENSIBLE.search(word))
     return 2 * sum(map(len, soup)) > letters
-
-
-def page_kinds(source: Source) -> list[int]:
-    kinds: list[int] = []
-    for number in range(1, len(open_pdf(source)) + 1):
-        try:
-            with open_page(source, number) as page:
-                kinds.append(kind_of(page, visible_text(page)))
-        except DocrelayError:
-            kinds.append(pb.PAGE_KIND_GARBLED)
-    return kinds
 
 
 def is_scanned(kinds: Sequence[int]) -> bool:
