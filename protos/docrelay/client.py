@@ -12,7 +12,9 @@ from google.protobuf.message import Message
 from docrelay import channels
 from docrelay.status import from_rpc_error
 from docrelay.v1 import (
+    docx_assemble_pb2,
     docx_blocks_pb2,
+    docx_compare_pb2,
     docx_create_pb2,
     docx_edit_pb2,
     docx_layout_pb2,
@@ -21,6 +23,8 @@ from docrelay.v1 import (
     docx_search_pb2,
     docx_service_pb2,
     fields_pb2,
+    pdf_assemble_pb2,
+    pdf_edit_pb2,
     pdf_pb2,
     pdf_search_pb2,
     pdf_service_pb2,
@@ -45,11 +49,10 @@ class _Client:
         headers: Callable[[], Mapping[str, str]] = dict,
     ) -> None:
         """`target` is HOST:PORT, unix:PATH or dns:///NAME:PORT. `headers` is asked before each call."""
-        options = channels.options(MOST_MESSAGE_BYTES, balanced=True, retries=True)
-        if credentials:
-            self._channel = grpc.secure_channel(target, credentials, options)
-        else:
-            self._channel = grpc.insecure_channel(target, options)
+        self._target = target
+        self._credentials = credentials
+        self._channel = self._new_channel()
+        self._is_closed = False
         self._timeout = timeout
         self._headers = headers
 
@@ -60,7 +63,24 @@ class _Client:
         self.close()
 
     def close(self) -> None:
+        self._is_closed = True
         self._channel.close()
+
+    def _new_channel(self) -> grpc.Channel:
+        options = channels.options(MOST_MESSAGE_BYTES, balanced=True, retries=True)
+        if self._credentials:
+            return grpc.secure_channel(self._target, self._credentials, options)
+        return grpc.insecure_channel(self._target, options)
+
+    @contextmanager
+    def _our_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except grpc.RpcError as failure:
+            error = from_rpc_error(failure)
+            if error.details.get("unreachable") and not self._is_closed:
+                self._channel = self._new_channel()  # it looks the name up at once; other calls keep the old one
+            raise error from failure
 
     def _send(self, request: Any, response: type[Message]) -> Any:
         (method,) = (method for method in self.service.methods if method.input_type == request.DESCRIPTOR)
@@ -74,14 +94,6 @@ class _Client:
         return call(request, timeout=self._timeout, metadata=tuple(headers.items()))
 
 
-@contextmanager
-def _our_errors() -> Iterator[None]:
-    try:
-        yield
-    except grpc.RpcError as failure:
-        raise from_rpc_error(failure) from failure
-
-
 class _Rpc(Generic[Request, Response]):
     """A client's method for one unary RPC."""
 
@@ -93,7 +105,7 @@ class _Rpc(Generic[Request, Response]):
         def call(request: Request) -> Response:
             if not isinstance(request, self._request):
                 raise TypeError(f"expected a {self._request.__name__}, not a {type(request).__name__}")
-            with _our_errors():
+            with client._our_errors():
                 response: Response = client._send(request, self._response)
             return response
 
@@ -108,7 +120,10 @@ class DocxClient(_Client):
     edit_docx = _Rpc(docx_edit_pb2.EditDocxRequest, docx_edit_pb2.EditDocxResponse)
     create_docx = _Rpc(docx_create_pb2.CreateDocxRequest, docx_create_pb2.CreateDocxResponse)
     reformat_docx = _Rpc(docx_reformat_pb2.ReformatDocxRequest, docx_reformat_pb2.ReformatDocxResponse)
+    assemble_docx = _Rpc(docx_assemble_pb2.AssembleDocxRequest, docx_assemble_pb2.AssembleDocxResponse)
+    compare_docx = _Rpc(docx_compare_pb2.CompareDocxRequest, docx_compare_pb2.CompareDocxResponse)
     lay_out_docx = _Rpc(docx_layout_pb2.LayOutDocxRequest, docx_layout_pb2.LayOutDocxResponse)
+    convert_docx = _Rpc(docx_layout_pb2.ConvertDocxRequest, docx_layout_pb2.ConvertDocxResponse)
     get_contents = _Rpc(docx_blocks_pb2.GetContentsRequest, docx_blocks_pb2.GetContentsResponse)
     get_styles = _Rpc(docx_blocks_pb2.GetStylesRequest, docx_blocks_pb2.GetStylesResponse)
     write_contents = _Rpc(docx_blocks_pb2.WriteContentsRequest, docx_blocks_pb2.WriteContentsResponse)
@@ -123,6 +138,8 @@ class PdfClient(_Client):
     read_pdf = _Rpc(pdf_pb2.ReadPdfRequest, pdf_pb2.ReadPdfResponse)
     render_pdf_page = _Rpc(pdf_pb2.RenderPdfPageRequest, pdf_pb2.RenderPdfPageResponse)
     extract_pdf_tables = _Rpc(pdf_tables_pb2.ExtractPdfTablesRequest, pdf_tables_pb2.ExtractPdfTablesResponse)
+    edit_pdf = _Rpc(pdf_edit_pb2.EditPdfRequest, pdf_edit_pb2.EditPdfResponse)
+    assemble_pdf = _Rpc(pdf_assemble_pb2.AssemblePdfRequest, pdf_assemble_pb2.AssemblePdfResponse)
     extract_fields = _Rpc(fields_pb2.ExtractFieldsRequest, fields_pb2.ExtractFieldsResponse)
     validate_fields = _Rpc(fields_pb2.ValidateFieldsRequest, fields_pb2.ValidateFieldsResponse)
     list_document_types = _Rpc(fields_pb2.ListDocumentTypesRequest, fields_pb2.ListDocumentTypesResponse)
@@ -130,7 +147,7 @@ class PdfClient(_Client):
     def search_pdf(
         self, request: pdf_search_pb2.SearchPdfRequest, on_progress: Callable[[Progress], object] | None = None
     ) -> pdf_search_pb2.SearchPdfResponse:
-        with _our_errors():
+        with self._our_errors():
             for response in self._send(request, pdf_search_pb2.SearchPdfResponse):
                 if on_progress and response.HasField("progress"):
                     on_progress(response.progress)

@@ -6,5 +6,10 @@ from docrelay.v1.docx_file_pb2 import Segment
 
 
 def join(segments: Iterable[Segment], source: bytes) -> bytes:
+    return b"".join(pieces(segments, source))
+
+
+def pieces(segments: Iterable[Segment], source: bytes) -> list[bytes | memoryview]:
+    """The same, to be written one after another, with no copy of `source`."""
     view = memoryview(source)
-    return b"".join(part.content or view[part.start : part.start + part.length] for part in segments)
+    return [part.content or view[part.start : part.start + part.length] for part in segments]

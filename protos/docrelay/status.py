@@ -38,7 +38,9 @@ def to_status(error: DocrelayError) -> tuple[grpc.StatusCode, str, tuple[tuple[s
     """The arguments for a servicer's `abort`."""
     code = STATUS_CODES.get(error.code, grpc.StatusCode.INVALID_ARGUMENT)
     encoded = error.message.encode(errors="replace")
-    message = encoded[:MOST_MESSAGE_BYTES].decode(errors="ignore") + "…" * (len(encoded) > MOST_MESSAGE_BYTES)
+    message = encoded[:MOST_MESSAGE_BYTES].decode(errors="ignore")
+    if len(encoded) > MOST_MESSAGE_BYTES:
+        message += "…"
     status = status_pb2.Status(code=code.value[0], message=message)
     status.details.add().Pack(error_details_pb2.ErrorInfo(reason=error.code, domain=DOMAIN))
     details = Struct()
@@ -59,7 +61,8 @@ def from_rpc_error(failure: Any) -> DocrelayError:
             status = status_pb2.Status.FromString(value)
             info, details = error_details_pb2.ErrorInfo(), Struct()
             for detail in status.details:
-                _ = detail.Unpack(info) or detail.Unpack(details)
+                if not detail.Unpack(info):
+                    detail.Unpack(details)
             if info.domain == DOMAIN and info.reason in Code.__members__:
                 return DocrelayError(Code(info.reason), status.message, plain_json(details))
     match failure.code():

@@ -22,23 +22,37 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from docrelay.v1 import options_pb2 as docrelay_dot_v1_dot_options__pb2
+from google.api import field_behavior_pb2 as google_dot_api_dot_field__behavior__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x64ocrelay/v1/document.proto\x12\x0b\x64ocrelay.v1\"A\n\x08\x44ocument\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12\x0e\n\x06sha256\x18\x02 \x01(\t\x12\x14\n\x0c\x63\x61\x63he_secret\x18\x03 \x01(\t\"b\n\x07Warning\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x12\n\x05index\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04page\x18\x04 \x01(\x05H\x01\x88\x01\x01\x42\x08\n\x06_indexB\x07\n\x05_page\"4\n\x04Next\x12\x12\n\x05\x66irst\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06offset\x18\x02 \x01(\x05\x42\x08\n\x06_first\"4\n\x06Region\x12\t\n\x01x\x18\x01 \x01(\x01\x12\t\n\x01y\x18\x02 \x01(\x01\x12\t\n\x01w\x18\x03 \x01(\x01\x12\t\n\x01h\x18\x04 \x01(\x01\"\'\n\x08Progress\x12\x0c\n\x04\x64one\x18\x01 \x01(\x05\x12\r\n\x05total\x18\x02 \x01(\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x64ocrelay/v1/document.proto\x12\x0b\x64ocrelay.v1\x1a\x19\x64ocrelay/v1/options.proto\x1a\x1fgoogle/api/field_behavior.proto\"G\n\x08\x44ocument\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12\x0e\n\x06sha256\x18\x02 \x01(\t\x12\x14\n\x0c\x63\x61\x63he_secret\x18\x03 \x01(\t:\x04\xc8\xf3\x18\x03\"b\n\x07Warning\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x12\n\x05index\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04page\x18\x04 \x01(\x05H\x01\x88\x01\x01\x42\x08\n\x06_indexB\x07\n\x05_page\"\\\n\x04Next\x12\x1c\n\x05\x66irst\x18\x01 \x01(\x05\x42\x08\xca\xf3\x18\x04\x66romH\x00\x88\x01\x01\x12\x0e\n\x06offset\x18\x02 \x01(\x05\x12\x12\n\x05start\x18\x03 \x01(\tH\x01\x88\x01\x01\x42\x08\n\x06_firstB\x08\n\x06_start\"H\n\x06Region\x12\x0e\n\x01x\x18\x01 \x01(\x01\x42\x03\xe0\x41\x02\x12\x0e\n\x01y\x18\x02 \x01(\x01\x42\x03\xe0\x41\x02\x12\x0e\n\x01w\x18\x03 \x01(\x01\x42\x03\xe0\x41\x02\x12\x0e\n\x01h\x18\x04 \x01(\x01\x42\x03\xe0\x41\x02\"\'\n\x08Progress\x12\x0c\n\x04\x64one\x18\x01 \x01(\x05\x12\r\n\x05total\x18\x02 \x01(\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.document_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_DOCUMENT']._serialized_start=43
-  _globals['_DOCUMENT']._serialized_end=108
-  _globals['_WARNING']._serialized_start=110
-  _globals['_WARNING']._serialized_end=208
-  _globals['_NEXT']._serialized_start=210
-  _globals['_NEXT']._serialized_end=262
-  _globals['_REGION']._serialized_start=264
-  _globals['_REGION']._serialized_end=316
-  _globals['_PROGRESS']._serialized_start=318
-  _globals['_PROGRESS']._serialized_end=357
+  _globals['_DOCUMENT']._loaded_options = None
+  _globals['_DOCUMENT']._serialized_options = b'\310\363\030\003'
+  _globals['_NEXT'].fields_by_name['first']._loaded_options = None
+  _globals['_NEXT'].fields_by_name['first']._serialized_options = b'\312\363\030\004from'
+  _globals['_REGION'].fields_by_name['x']._loaded_options = None
+  _globals['_REGION'].fields_by_name['x']._serialized_options = b'\340A\002'
+  _globals['_REGION'].fields_by_name['y']._loaded_options = None
+  _globals['_REGION'].fields_by_name['y']._serialized_options = b'\340A\002'
+  _globals['_REGION'].fields_by_name['w']._loaded_options = None
+  _globals['_REGION'].fields_by_name['w']._serialized_options = b'\340A\002'
+  _globals['_REGION'].fields_by_name['h']._loaded_options = None
+  _globals['_REGION'].fields_by_name['h']._serialized_options = b'\340A\002'
+  _globals['_DOCUMENT']._serialized_start=103
+  _globals['_DOCUMENT']._serialized_end=174
+  _globals['_WARNING']._serialized_start=176
+  _globals['_WARNING']._serialized_end=274
+  _globals['_NEXT']._serialized_start=276
+  _globals['_NEXT']._serialized_end=368
+  _globals['_REGION']._serialized_start=370
+  _globals['_REGION']._serialized_end=442
+  _globals['_PROGRESS']._serialized_start=444
+  _globals['_PROGRESS']._serialized_end=483
 # @@protoc_insertion_point(module_scope)

@@ -97,23 +97,32 @@ class Next(_message.Message):
 
     FIRST_FIELD_NUMBER: _builtins.int
     OFFSET_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
     first: _builtins.int
     """The new start of the range, for requests that have one."""
     offset: _builtins.int
     """The new offset."""
+    start: _builtins.str
+    """For a walk through folders: the file to go on from."""
     def __init__(
         self,
         *,
         first: _builtins.int | None = ...,
         offset: _builtins.int = ...,
+        start: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "first", b"first"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_start", b"_start", "first", b"first", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "first", b"first", "offset", b"offset"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_start", b"_start", "first", b"first", "offset", b"offset", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first: _TypeAlias = _typing.Literal["first"]  # noqa: Y015
     _WhichOneofArgType__first: _TypeAlias = _typing.Literal["_first", b"_first"]  # noqa: Y015
+    _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
+    _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__first) -> _WhichOneofReturnType__first | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
 
 Global___Next: _TypeAlias = Next  # noqa: Y015
 
@@ -128,13 +137,13 @@ class Region(_message.Message):
     W_FIELD_NUMBER: _builtins.int
     H_FIELD_NUMBER: _builtins.int
     x: _builtins.float
-    """Required. Left edge, 0 to 1."""
+    """Left edge, 0 to 1."""
     y: _builtins.float
-    """Required. Top edge, 0 to 1."""
+    """Top edge, 0 to 1."""
     w: _builtins.float
-    """Required. Width."""
+    """Width."""
     h: _builtins.float
-    """Required. Height."""
+    """Height."""
     def __init__(
         self,
         *,

@@ -267,7 +267,7 @@ class WriteContentsRequest(_message.Message):
 
     @_builtins.property
     def contents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Block]:
-        """Required. The whole body."""
+        """The whole body."""
 
     @_builtins.property
     def sources(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
@@ -367,7 +367,7 @@ class WriteStylesRequest(_message.Message):
 
     @_builtins.property
     def styles(self) -> Global___StyleProfile:
-        """Required. As get_styles_from_docx gives them."""
+        """As get_styles_from_docx gives them."""
 
     @_builtins.property
     def sources(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
@@ -517,62 +517,62 @@ class ParagraphBlock(_message.Message):
     BORDERS_FIELD_NUMBER: _builtins.int
     TABS_FIELD_NUMBER: _builtins.int
     unnumbered: _builtins.bool
-    """Extra. It has no number, though its style has."""
+    """It has no number, though its style has."""
     alignment: Global___BlockAlignment.ValueType
-    """Extra. Its alignment."""
+    """Left and right are sides of the page."""
     line_spacing: _builtins.float
-    """Extra. A multiple of single spacing."""
+    """A multiple of single spacing."""
     line_spacing_exact_pt: _builtins.float
-    """Extra. In place of line_spacing, a fixed line height."""
+    """In place of line_spacing, a fixed line height."""
     line_spacing_min_pt: _builtins.float
-    """Extra. In place of line_spacing, a least line height."""
+    """In place of line_spacing, a least line height."""
     space_before_pt: _builtins.float
-    """Extra. The gap above."""
+    """The gap above."""
     space_after_pt: _builtins.float
-    """Extra. The gap below."""
+    """The gap below."""
     left_indent_cm: _builtins.float
-    """Extra. From the left margin."""
+    """From the left margin."""
     right_indent_cm: _builtins.float
-    """Extra. From the right margin."""
+    """From the right margin."""
     first_line_indent_cm: _builtins.float
-    """Extra. Negative for a hanging indent."""
+    """Negative for a hanging indent."""
     heading_level: _builtins.int
-    """Extra. 1 to 9, where the style's name does not say."""
+    """1 to 9, where the style's name does not say."""
     keep_with_next: _builtins.bool
-    """Extra. It stays on the page of the next paragraph."""
+    """It stays on the page of the next paragraph."""
     keep_together: _builtins.bool
-    """Extra. It is not split over pages."""
+    """It is not split over pages."""
     page_break_before: _builtins.bool
-    """Extra. It starts a page."""
+    """It starts a page."""
     contextual_spacing: _builtins.bool
-    """Extra. No gap is left between paragraphs of one style."""
+    """No gap is left between paragraphs of one style."""
     right_to_left: _builtins.bool
-    """Extra. It reads from right to left."""
+    """It reads from right to left. Default: as its text does."""
     shading: _builtins.str
-    """Extra. The colour behind it."""
+    """The colour behind it."""
     @_builtins.property
     def runs(self) -> _containers.RepeatedCompositeFieldContainer[Global___BlockRun]:
         """Its text."""
 
     @_builtins.property
     def style(self) -> Global___StyleName:
-        """Nullable. Added if the file lacks it."""
+        """Added if the file lacks it."""
 
     @_builtins.property
     def list(self) -> Global___ListItem:
-        """Extra. Its number or bullet."""
+        """Its number or bullet."""
 
     @_builtins.property
     def new_section(self) -> Global___SectionStart:
-        """Extra. A section starts with it."""
+        """A section starts with it."""
 
     @_builtins.property
     def borders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Border]:
-        """Extra. Lines around it."""
+        """Lines around it."""
 
     @_builtins.property
     def tabs(self) -> _containers.RepeatedCompositeFieldContainer[Global___TabStop]:
-        """Extra. All its tab stops, if it has a tab."""
+        """All its tab stops, if it has a tab."""
 
     def __init__(
         self,
@@ -681,7 +681,7 @@ class StyleName(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     STYLE_TYPE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """Required. As Word shows it."""
+    """As Word shows it."""
     style_type: _builtins.str
     """Always "paragraph"."""
     def __init__(
@@ -738,76 +738,76 @@ class BlockRun(_message.Message):
     text: _builtins.str
     """\\t is a tab, \\n a line break."""
     bold: _builtins.bool
-    """Nullable."""
+    """Whether it is bold."""
     italic: _builtins.bool
-    """Nullable."""
+    """Whether it is italic."""
     font_name: _builtins.str
-    """Nullable."""
+    """Its font."""
     font_size_pt: _builtins.float
-    """Nullable."""
+    """Its size."""
     underline: _builtins.bool
-    """Extra. Whether it is underlined."""
+    """Whether it is underlined."""
     font_color: _builtins.str
-    """Extra. Its colour."""
+    """Its colour."""
     strike: _builtins.bool
-    """Extra. Whether it is struck through."""
+    """Whether it is struck through."""
     superscript: _builtins.bool
-    """Extra. Whether it is raised."""
+    """Whether it is raised."""
     subscript: _builtins.bool
-    """Extra. Whether it is lowered."""
+    """Whether it is lowered."""
     all_caps: _builtins.bool
-    """Extra. Whether it is shown in capitals."""
+    """Whether it is shown in capitals."""
     small_caps: _builtins.bool
-    """Extra. Whether it is shown in small capitals."""
+    """Whether it is shown in small capitals."""
     hidden: _builtins.bool
-    """Extra. Whether it is hidden text."""
+    """Whether it is hidden text."""
     highlight: _builtins.str
-    """Extra. One of Word's highlight colours, such as yellow."""
+    """One of Word's highlight colours, such as yellow."""
     shading: _builtins.str
-    """Extra. The colour behind it."""
+    """The colour behind it."""
     font_name_east_asia: _builtins.str
-    """Extra. The font for Chinese, Japanese and Korean."""
+    """The font for Chinese, Japanese and Korean."""
     font_name_complex: _builtins.str
-    """Extra. The font for Arabic, Hebrew, Thai and Indic scripts."""
+    """The font for Arabic, Hebrew, Thai and Indic scripts."""
     right_to_left: _builtins.bool
-    """Extra. It reads from right to left."""
+    """It reads from right to left. Default: as its text does."""
     character_style: _builtins.str
-    """Extra. A character style's name."""
+    """A character style's name."""
     link: _builtins.str
-    """Extra. A URL, or # and a bookmark's name."""
+    """A URL, or # and a bookmark's name."""
     field: _builtins.str
-    """Extra. The code of a field, such as PAGE, whose result is the text."""
+    """The code of a field, such as PAGE, whose result is the text."""
     field_start: _builtins.str
-    """Extra. The code of a field whose result starts here and spans several runs."""
+    """The code of a field whose result starts here and spans several runs."""
     field_end: _builtins.bool
-    """Extra. The innermost such field ends here."""
+    """The innermost such field ends here."""
     page_break: _builtins.bool
-    """Extra. A page break."""
+    """A page break."""
     column_break: _builtins.bool
-    """Extra. A column break."""
+    """A column break."""
     @_builtins.property
     def bookmarks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Extra. Each runs from the first run that names it to the last."""
+        """Each runs from the first run that names it to the last."""
 
     @_builtins.property
     def footnote(self) -> Global___Blocks:
-        """Extra. A footnote's content."""
+        """A footnote's content."""
 
     @_builtins.property
     def endnote(self) -> Global___Blocks:
-        """Extra. An endnote's content."""
+        """An endnote's content."""
 
     @_builtins.property
     def picture(self) -> Global___BlockObject:
-        """Extra. A picture, chart, shape or embedded object."""
+        """A picture, chart, shape or embedded object."""
 
     @_builtins.property
     def text_box(self) -> Global___BlockObject:
-        """Extra. A text box, or a group of shapes with text."""
+        """A text box, or a group of shapes with text."""
 
     @_builtins.property
     def equation(self) -> Global___BlockObject:
-        """Extra. An equation, whose linear form is the text."""
+        """An equation, whose linear form is the text."""
 
     def __init__(
         self,
@@ -934,16 +934,16 @@ class BlockObject(_message.Message):
     source: _builtins.str
     """The Word file that holds it, or a picture file. Over gRPC, a key of sources, which the caller fills in."""
     ref: _builtins.str
-    """Extra. Which object of the Word file. It comes from the object's content, so it outlasts edits around it."""
+    """Which object of the Word file. It comes from the object's content, so it outlasts edits around it."""
     alt: _builtins.str
-    """Extra. Its alt text."""
+    """Its alt text."""
     width_cm: _builtins.float
-    """Extra. Its width. With only one of the two sides, the other follows in proportion."""
+    """Its width. With only one of the two sides, the other follows in proportion."""
     height_cm: _builtins.float
-    """Extra. Its height."""
+    """Its height."""
     @_builtins.property
     def texts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Blocks]:
-        """Extra. The content of each box in it."""
+        """The content of each box in it."""
 
     def __init__(
         self,
@@ -995,34 +995,34 @@ class ListItem(_message.Message):
     RESTART_AFTER_LEVEL_FIELD_NUMBER: _builtins.int
     OUTER_LEVELS_FIELD_NUMBER: _builtins.int
     id: _builtins.int
-    """Extra. Items with one id count together. Neighbours without one are a list of their own."""
+    """Items with one id count together. Neighbours without one are a list of their own."""
     level: _builtins.int
-    """Extra. 1 to 9; default 1."""
+    """1 to 9; default 1."""
     format: _builtins.str
-    """Extra. One of Word's number formats: bullet (the default), decimal, lowerLetter, upperRoman and so on."""
+    """One of Word's number formats: bullet (the default), decimal, lowerLetter, upperRoman and so on."""
     text: _builtins.str
-    """Extra. The bullet, or a pattern such as "%1.%2"."""
+    """The bullet, or a pattern such as "%1.%2"."""
     start: _builtins.int
-    """Extra. The level's first number; default 1."""
+    """The level's first number; default 1."""
     restart_at: _builtins.int
-    """Extra. This item takes this number, and the rest count on from it."""
+    """This item takes this number, and the rest count on from it."""
     left_indent_cm: _builtins.float
-    """Extra. The text's indent."""
+    """The text's indent."""
     first_line_indent_cm: _builtins.float
-    """Extra. Where the number is, relative to the text."""
+    """Where the number is, relative to the text."""
     font_name: _builtins.str
-    """Extra. The number's or bullet's font."""
+    """The number's or bullet's font."""
     bold: _builtins.bool
-    """Extra. Whether the number is bold."""
+    """Whether the number is bold."""
     legal: _builtins.bool
-    """Extra. Outer levels are shown in Arabic numerals."""
+    """Outer levels are shown in Arabic numerals."""
     suffix: _builtins.str
-    """Extra. What follows the number: tab (the default), space or nothing."""
+    """What follows the number: tab (the default), space or nothing."""
     restart_after_level: _builtins.int
-    """Extra. The level that restarts this one, if not the one above; 0 for none."""
+    """The level that restarts this one, if not the one above; 0 for none."""
     @_builtins.property
     def outer_levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___ListItem]:
-        """Extra. Levels that the text shows and that no earlier item has described."""
+        """Levels that the text shows and that no earlier item has described."""
 
     def __init__(
         self,
@@ -1099,11 +1099,11 @@ class SectionStart(_message.Message):
     LANDSCAPE_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
     start: _builtins.str
-    """Extra. nextPage (the default), continuous, evenPage, oddPage or nextColumn."""
+    """nextPage (the default), continuous, evenPage, oddPage or nextColumn."""
     landscape: _builtins.bool
     """Whether its pages are wider than tall."""
     columns: _builtins.int
-    """Extra. How many columns of text it has; default 1."""
+    """How many columns of text it has; default 1."""
     def __init__(
         self,
         *,
@@ -1133,15 +1133,15 @@ class Border(_message.Message):
     COLOR_FIELD_NUMBER: _builtins.int
     SPACE_PT_FIELD_NUMBER: _builtins.int
     side: _builtins.str
-    """Required. top, left, bottom or right; between for paragraphs; insideH or insideV for tables."""
+    """top, left, bottom or right; between for paragraphs; insideH or insideV for tables."""
     style: _builtins.str
-    """Extra. One of Word's line styles, such as single (the default), double, dashed or nil."""
+    """One of Word's line styles, such as single (the default), double, dashed or nil."""
     width_pt: _builtins.float
-    """Extra. Its thickness; default 0.5."""
+    """Its thickness; default 0.5."""
     color: _builtins.str
-    """Extra. Its colour."""
+    """Its colour."""
     space_pt: _builtins.int
-    """Extra. Its distance from the text."""
+    """Its distance from the text."""
     def __init__(
         self,
         *,
@@ -1176,11 +1176,11 @@ class TabStop(_message.Message):
     ALIGNMENT_FIELD_NUMBER: _builtins.int
     LEADER_FIELD_NUMBER: _builtins.int
     position_cm: _builtins.float
-    """Required. From the left margin."""
+    """From the left margin."""
     alignment: _builtins.str
-    """Extra. left (the default), center, right, decimal or bar."""
+    """left (the default), center, right, decimal or bar."""
     leader: _builtins.str
-    """Extra. dot, hyphen, underscore, heavy or middleDot."""
+    """dot, hyphen, underscore, heavy or middleDot."""
     def __init__(
         self,
         *,
@@ -1214,39 +1214,42 @@ class TableBlock(_message.Message):
     POSITION_FIELD_NUMBER: _builtins.int
     PADDING_FIELD_NUMBER: _builtins.int
     NEW_SECTION_FIELD_NUMBER: _builtins.int
+    CONTINUED_FIELD_NUMBER: _builtins.int
     table_style: _builtins.str
-    """Extra. A table style's name; default Table Grid."""
+    """A table style's name; default Table Grid."""
     header_rows: _builtins.int
-    """Extra. How many rows repeat at the top of each page."""
+    """How many rows repeat at the top of each page."""
     alignment: Global___BlockAlignment.ValueType
-    """Extra. Where it sits between the margins."""
+    """Where it sits between the margins."""
     left_indent_cm: _builtins.float
-    """Extra. From the left margin."""
+    """From the left margin."""
     right_to_left: _builtins.bool
-    """Extra. Its columns run from right to left."""
+    """Its columns run from right to left."""
     shading: _builtins.str
-    """Extra. The colour behind it."""
+    """The colour behind it."""
     position: _builtins.int
-    """Extra. For a table in a cell's tables: how many of the cell's paragraphs come before it; default all."""
+    """For a table in a cell's tables: how many of the cell's paragraphs come before it; default all."""
+    continued: _builtins.bool
+    """Its rows go on from the block before: a table too long for one reply comes in pieces, which writing joins."""
     @_builtins.property
     def rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___BlockRow]:
-        """Required. Rows of cells."""
+        """Rows of cells."""
 
     @_builtins.property
     def column_widths_cm(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """Extra. The grid that cells span."""
+        """The grid that cells span."""
 
     @_builtins.property
     def borders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Border]:
-        """Extra. Its lines."""
+        """Its lines."""
 
     @_builtins.property
     def padding(self) -> Global___Padding:
-        """Extra. The room between its cells' lines and their text."""
+        """The room between its cells' lines and their text."""
 
     @_builtins.property
     def new_section(self) -> Global___SectionStart:
-        """Extra. A section starts with it."""
+        """A section starts with it."""
 
     def __init__(
         self,
@@ -1263,10 +1266,11 @@ class TableBlock(_message.Message):
         position: _builtins.int | None = ...,
         padding: Global___Padding | None = ...,
         new_section: Global___SectionStart | None = ...,
+        continued: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_left_indent_cm", b"_left_indent_cm", "_position", b"_position", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "alignment", b"alignment", "left_indent_cm", b"left_indent_cm", "new_section", b"new_section", "padding", b"padding", "position", b"position", "right_to_left", b"right_to_left", "shading", b"shading"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_left_indent_cm", b"_left_indent_cm", "_position", b"_position", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "alignment", b"alignment", "borders", b"borders", "column_widths_cm", b"column_widths_cm", "header_rows", b"header_rows", "left_indent_cm", b"left_indent_cm", "new_section", b"new_section", "padding", b"padding", "position", b"position", "right_to_left", b"right_to_left", "rows", b"rows", "shading", b"shading", "table_style", b"table_style"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_alignment", b"_alignment", "_left_indent_cm", b"_left_indent_cm", "_position", b"_position", "_right_to_left", b"_right_to_left", "_shading", b"_shading", "alignment", b"alignment", "borders", b"borders", "column_widths_cm", b"column_widths_cm", "continued", b"continued", "header_rows", b"header_rows", "left_indent_cm", b"left_indent_cm", "new_section", b"new_section", "padding", b"padding", "position", b"position", "right_to_left", b"right_to_left", "rows", b"rows", "shading", b"shading", "table_style", b"table_style"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__alignment: _TypeAlias = _typing.Literal["alignment"]  # noqa: Y015
     _WhichOneofArgType__alignment: _TypeAlias = _typing.Literal["_alignment", b"_alignment"]  # noqa: Y015
@@ -1332,32 +1336,32 @@ class BlockCell(_message.Message):
     PADDING_FIELD_NUMBER: _builtins.int
     ROW_HEIGHT_CM_FIELD_NUMBER: _builtins.int
     column_span: _builtins.int
-    """Extra. How many columns it spans; default 1."""
+    """How many columns it spans; default 1."""
     merged_with_above: _builtins.bool
-    """Extra. It is the lower part of the cell above."""
+    """It is the lower part of the cell above."""
     columns_before: _builtins.int
-    """Extra. For a row's first cell: how many columns are left out before it."""
+    """For a row's first cell: how many columns are left out before it."""
     shading: _builtins.str
-    """Extra. The colour behind it."""
+    """The colour behind it."""
     vertical_alignment: _builtins.str
-    """Extra. top, center or bottom."""
+    """top, center or bottom."""
     row_height_cm: _builtins.float
-    """Extra. Its row's least height."""
+    """Its row's least height."""
     @_builtins.property
     def paragraphs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Block]:
         """Paragraph blocks."""
 
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___Block]:
-        """Extra. Table blocks nested in it."""
+        """Table blocks nested in it."""
 
     @_builtins.property
     def borders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Border]:
-        """Extra. Its lines."""
+        """Its lines."""
 
     @_builtins.property
     def padding(self) -> Global___Padding:
-        """Extra. The room between its lines and its text."""
+        """The room between its lines and its text."""
 
     def __init__(
         self,
@@ -1511,66 +1515,66 @@ class ParagraphStyle(_message.Message):
     SHADING_FIELD_NUMBER: _builtins.int
     BORDERS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """Required. As Word shows it."""
+    """As Word shows it."""
     base_style: _builtins.str
-    """Nullable."""
+    """The style that it inherits from."""
     font_name: _builtins.str
-    """Nullable."""
+    """Its font."""
     font_size_pt: _builtins.float
-    """Nullable."""
+    """Its size."""
     font_color: _builtins.str
-    """Nullable. RRGGBB."""
+    """RRGGBB."""
     bold: _builtins.bool
-    """Nullable."""
+    """Whether it is bold."""
     italic: _builtins.bool
-    """Nullable."""
+    """Whether it is italic."""
     alignment: Global___BlockAlignment.ValueType
-    """Nullable."""
+    """Its alignment."""
     line_spacing: _builtins.float
-    """Nullable. 1 is single."""
+    """1 is single."""
     space_before_pt: _builtins.float
-    """Nullable."""
+    """The gap above."""
     space_after_pt: _builtins.float
-    """Nullable."""
+    """The gap below."""
     left_indent_cm: _builtins.float
-    """Nullable."""
+    """From the left margin."""
     right_indent_cm: _builtins.float
-    """Nullable."""
+    """From the right margin."""
     first_line_indent_cm: _builtins.float
-    """Nullable. Negative to hang."""
+    """Negative to hang."""
     line_spacing_exact_pt: _builtins.float
-    """Extra. In place of line_spacing, a fixed line height."""
+    """In place of line_spacing, a fixed line height."""
     line_spacing_min_pt: _builtins.float
-    """Extra. In place of line_spacing, a least line height."""
+    """In place of line_spacing, a least line height."""
     font_name_east_asia: _builtins.str
-    """Extra. The font for Chinese, Japanese and Korean."""
+    """The font for Chinese, Japanese and Korean."""
     font_name_complex: _builtins.str
-    """Extra. The font for Arabic, Hebrew, Thai and Indic scripts."""
+    """The font for Arabic, Hebrew, Thai and Indic scripts."""
     underline: _builtins.bool
-    """Extra. Whether it is underlined."""
+    """Whether it is underlined."""
     all_caps: _builtins.bool
-    """Extra. Whether it is shown in capitals."""
+    """Whether it is shown in capitals."""
     small_caps: _builtins.bool
-    """Extra. Whether it is shown in small capitals."""
+    """Whether it is shown in small capitals."""
     heading_level: _builtins.int
-    """Extra. 1 to 9, or 0 for body text."""
+    """1 to 9, or 0 for body text."""
     keep_with_next: _builtins.bool
-    """Extra. A paragraph stays on the page of the next."""
+    """A paragraph stays on the page of the next."""
     keep_together: _builtins.bool
-    """Extra. A paragraph is not split over pages."""
+    """A paragraph is not split over pages."""
     page_break_before: _builtins.bool
-    """Extra. A paragraph starts a page."""
+    """A paragraph starts a page."""
     contextual_spacing: _builtins.bool
-    """Extra. No gap is left between paragraphs of this style."""
+    """No gap is left between paragraphs of this style."""
     shading: _builtins.str
-    """Extra. The colour behind a paragraph."""
+    """The colour behind a paragraph."""
     @_builtins.property
     def null_fields(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Extra. Fields that inherit along the incoming base_style chain, and are cleared if that gives them no value."""
+        """Fields that inherit along the incoming base_style chain, and are cleared if that gives them no value."""
 
     @_builtins.property
     def borders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Border]:
-        """Extra. Lines around a paragraph."""
+        """Lines around a paragraph."""
 
     def __init__(
         self,
@@ -1749,32 +1753,32 @@ class PageSetup(_message.Message):
     bottom_margin_cm: _builtins.float
     """Bottom."""
     header_margin_cm: _builtins.float
-    """Extra. From the top of the page to the header."""
+    """From the top of the page to the header."""
     footer_margin_cm: _builtins.float
-    """Extra. From the bottom of the page to the footer."""
+    """From the bottom of the page to the footer."""
     @_builtins.property
     def header(self) -> Global___Blocks:
-        """Extra. The header."""
+        """The header."""
 
     @_builtins.property
     def footer(self) -> Global___Blocks:
-        """Extra. The footer."""
+        """The footer."""
 
     @_builtins.property
     def first_header(self) -> Global___Blocks:
-        """Extra. The first page's header."""
+        """The first page's header."""
 
     @_builtins.property
     def first_footer(self) -> Global___Blocks:
-        """Extra. The first page's footer."""
+        """The first page's footer."""
 
     @_builtins.property
     def even_header(self) -> Global___Blocks:
-        """Extra. Even pages' header."""
+        """Even pages' header."""
 
     @_builtins.property
     def even_footer(self) -> Global___Blocks:
-        """Extra. Even pages' footer."""
+        """Even pages' footer."""
 
     def __init__(
         self,

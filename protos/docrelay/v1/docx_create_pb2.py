@@ -24,9 +24,11 @@ _sym_db = _symbol_database.Default()
 
 from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
 from docrelay.v1 import docx_file_pb2 as docrelay_dot_v1_dot_docx__file__pb2
+from docrelay.v1 import options_pb2 as docrelay_dot_v1_dot_options__pb2
+from google.api import field_behavior_pb2 as google_dot_api_dot_field__behavior__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x64ocrelay/v1/docx_create.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1b\x64ocrelay/v1/docx_file.proto\"\xca\x02\n\x11\x43reateDocxRequest\x12*\n\x06output\x18\x01 \x01(\x0b\x32\x1a.docrelay.v1.OutputOptions\x12\x12\n\x05title\x18\x02 \x01(\tH\x00\x88\x01\x01\x12-\n\nparagraphs\x18\x03 \x03(\x0b\x32\x19.docrelay.v1.NewParagraph\x12\x15\n\x08markdown\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\'\n\x08template\x18\x05 \x01(\x0b\x32\x15.docrelay.v1.Document\x12>\n\x08pictures\x18\x06 \x03(\x0b\x32,.docrelay.v1.CreateDocxRequest.PicturesEntry\x1a/\n\rPicturesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x42\x08\n\x06_titleB\x0b\n\t_markdown\":\n\x0cNewParagraph\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x12\n\x05style\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x08\n\x06_style\"6\n\x13InsertMarkdownAfter\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x10\n\x08markdown\x18\x02 \x01(\t\"c\n\x12\x43reateDocxResponse\x12%\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x17.docrelay.v1.OutputFile\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Warningb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x64ocrelay/v1/docx_create.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1b\x64ocrelay/v1/docx_file.proto\x1a\x19\x64ocrelay/v1/options.proto\x1a\x1fgoogle/api/field_behavior.proto\"\xca\x02\n\x11\x43reateDocxRequest\x12*\n\x06output\x18\x01 \x01(\x0b\x32\x1a.docrelay.v1.OutputOptions\x12\x12\n\x05title\x18\x02 \x01(\tH\x00\x88\x01\x01\x12-\n\nparagraphs\x18\x03 \x03(\x0b\x32\x19.docrelay.v1.NewParagraph\x12\x15\n\x08markdown\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\'\n\x08template\x18\x05 \x01(\x0b\x32\x15.docrelay.v1.Document\x12>\n\x08pictures\x18\x06 \x03(\x0b\x32,.docrelay.v1.CreateDocxRequest.PicturesEntry\x1a/\n\rPicturesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x42\x08\n\x06_titleB\x0b\n\t_markdown\"G\n\x0cNewParagraph\x12\x19\n\x04text\x18\x01 \x01(\tB\x0b\xe0\x41\x02\xe8\xf3\x18\x01\xf8\xf3\x18\x01\x12\x12\n\x05style\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x08\n\x06_style\"\x9d\x01\n\x13InsertMarkdownAfter\x12\x16\n\x05index\x18\x01 \x01(\x05\x42\x07\xe0\x41\x02\xf0\xf3\x18\x01\x12\x15\n\x08markdown\x18\x02 \x01(\tB\x03\xe0\x41\x02\x12\x17\n\x04like\x18\x03 \x01(\x05\x42\x04\xf0\xf3\x18\x01H\x00\x88\x01\x01\x12+\n\x05where\x18\x04 \x01(\x0e\x32\x16.docrelay.v1.PlacementB\x04\xe8\xf3\x18\x01:\x08\xd0\xf3\x18\x01\xd8\xf3\x18\x01\x42\x07\n\x05_like\"X\n\tSetHeader\x12\x19\n\x08markdown\x18\x01 \x01(\tB\x07\xe0\x41\x02\xe8\xf3\x18\x01\x12\x1a\n\x07section\x18\x02 \x01(\x05\x42\x04\xf0\xf3\x18\x01H\x00\x88\x01\x01:\x08\xd0\xf3\x18\x01\xd8\xf3\x18\x01\x42\n\n\x08_section\"X\n\tSetFooter\x12\x19\n\x08markdown\x18\x01 \x01(\tB\x07\xe0\x41\x02\xe8\xf3\x18\x01\x12\x1a\n\x07section\x18\x02 \x01(\x05\x42\x04\xf0\xf3\x18\x01H\x00\x88\x01\x01:\x08\xd0\xf3\x18\x01\xd8\xf3\x18\x01\x42\n\n\x08_section\"c\n\x12\x43reateDocxResponse\x12%\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x17.docrelay.v1.OutputFile\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Warning*l\n\tPlacement\x12\x19\n\x15PLACEMENT_UNSPECIFIED\x10\x00\x12\x13\n\x0fPLACEMENT_AFTER\x10\x01\x12\x14\n\x10PLACEMENT_BEFORE\x10\x02\x12\x19\n\x15PLACEMENT_AFTER_TABLE\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,14 +37,44 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_CREATEDOCXREQUEST_PICTURESENTRY']._loaded_options = None
   _globals['_CREATEDOCXREQUEST_PICTURESENTRY']._serialized_options = b'8\001'
-  _globals['_CREATEDOCXREQUEST']._serialized_start=104
-  _globals['_CREATEDOCXREQUEST']._serialized_end=434
-  _globals['_CREATEDOCXREQUEST_PICTURESENTRY']._serialized_start=364
-  _globals['_CREATEDOCXREQUEST_PICTURESENTRY']._serialized_end=411
-  _globals['_NEWPARAGRAPH']._serialized_start=436
-  _globals['_NEWPARAGRAPH']._serialized_end=494
-  _globals['_INSERTMARKDOWNAFTER']._serialized_start=496
-  _globals['_INSERTMARKDOWNAFTER']._serialized_end=550
-  _globals['_CREATEDOCXRESPONSE']._serialized_start=552
-  _globals['_CREATEDOCXRESPONSE']._serialized_end=651
+  _globals['_NEWPARAGRAPH'].fields_by_name['text']._loaded_options = None
+  _globals['_NEWPARAGRAPH'].fields_by_name['text']._serialized_options = b'\340A\002\350\363\030\001\370\363\030\001'
+  _globals['_INSERTMARKDOWNAFTER'].fields_by_name['index']._loaded_options = None
+  _globals['_INSERTMARKDOWNAFTER'].fields_by_name['index']._serialized_options = b'\340A\002\360\363\030\001'
+  _globals['_INSERTMARKDOWNAFTER'].fields_by_name['markdown']._loaded_options = None
+  _globals['_INSERTMARKDOWNAFTER'].fields_by_name['markdown']._serialized_options = b'\340A\002'
+  _globals['_INSERTMARKDOWNAFTER'].fields_by_name['like']._loaded_options = None
+  _globals['_INSERTMARKDOWNAFTER'].fields_by_name['like']._serialized_options = b'\360\363\030\001'
+  _globals['_INSERTMARKDOWNAFTER'].fields_by_name['where']._loaded_options = None
+  _globals['_INSERTMARKDOWNAFTER'].fields_by_name['where']._serialized_options = b'\350\363\030\001'
+  _globals['_INSERTMARKDOWNAFTER']._loaded_options = None
+  _globals['_INSERTMARKDOWNAFTER']._serialized_options = b'\320\363\030\001\330\363\030\001'
+  _globals['_SETHEADER'].fields_by_name['markdown']._loaded_options = None
+  _globals['_SETHEADER'].fields_by_name['markdown']._serialized_options = b'\340A\002\350\363\030\001'
+  _globals['_SETHEADER'].fields_by_name['section']._loaded_options = None
+  _globals['_SETHEADER'].fields_by_name['section']._serialized_options = b'\360\363\030\001'
+  _globals['_SETHEADER']._loaded_options = None
+  _globals['_SETHEADER']._serialized_options = b'\320\363\030\001\330\363\030\001'
+  _globals['_SETFOOTER'].fields_by_name['markdown']._loaded_options = None
+  _globals['_SETFOOTER'].fields_by_name['markdown']._serialized_options = b'\340A\002\350\363\030\001'
+  _globals['_SETFOOTER'].fields_by_name['section']._loaded_options = None
+  _globals['_SETFOOTER'].fields_by_name['section']._serialized_options = b'\360\363\030\001'
+  _globals['_SETFOOTER']._loaded_options = None
+  _globals['_SETFOOTER']._serialized_options = b'\320\363\030\001\330\363\030\001'
+  _globals['_PLACEMENT']._serialized_start=1010
+  _globals['_PLACEMENT']._serialized_end=1118
+  _globals['_CREATEDOCXREQUEST']._serialized_start=164
+  _globals['_CREATEDOCXREQUEST']._serialized_end=494
+  _globals['_CREATEDOCXREQUEST_PICTURESENTRY']._serialized_start=424
+  _globals['_CREATEDOCXREQUEST_PICTURESENTRY']._serialized_end=471
+  _globals['_NEWPARAGRAPH']._serialized_start=496
+  _globals['_NEWPARAGRAPH']._serialized_end=567
+  _globals['_INSERTMARKDOWNAFTER']._serialized_start=570
+  _globals['_INSERTMARKDOWNAFTER']._serialized_end=727
+  _globals['_SETHEADER']._serialized_start=729
+  _globals['_SETHEADER']._serialized_end=817
+  _globals['_SETFOOTER']._serialized_start=819
+  _globals['_SETFOOTER']._serialized_end=907
+  _globals['_CREATEDOCXRESPONSE']._serialized_start=909
+  _globals['_CREATEDOCXRESPONSE']._serialized_end=1008
 # @@protoc_insertion_point(module_scope)

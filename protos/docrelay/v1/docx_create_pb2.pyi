@@ -9,6 +9,7 @@ from docrelay.v1 import docx_file_pb2 as _docx_file_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -19,6 +20,34 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Placement:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _PlacementEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Placement.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    PLACEMENT_UNSPECIFIED: _Placement.ValueType  # 0
+    """After it."""
+    PLACEMENT_AFTER: _Placement.ValueType  # 1
+    """After it."""
+    PLACEMENT_BEFORE: _Placement.ValueType  # 2
+    """Before it."""
+    PLACEMENT_AFTER_TABLE: _Placement.ValueType  # 3
+    """After the table that holds it."""
+
+class Placement(_Placement, metaclass=_PlacementEnumTypeWrapper):
+    """Where paragraphs go, seen from the paragraph that an operation names."""
+
+PLACEMENT_UNSPECIFIED: Placement.ValueType  # 0
+"""After it."""
+PLACEMENT_AFTER: Placement.ValueType  # 1
+"""After it."""
+PLACEMENT_BEFORE: Placement.ValueType  # 2
+"""Before it."""
+PLACEMENT_AFTER_TABLE: Placement.ValueType  # 3
+"""After the table that holds it."""
+Global___Placement: _TypeAlias = Placement  # noqa: Y015
 
 @_typing.final
 class CreateDocxRequest(_message.Message):
@@ -55,8 +84,9 @@ class CreateDocxRequest(_message.Message):
     title: _builtins.str
     """The title in the file's properties."""
     markdown: _builtins.str
-    """The body: headings, emphasis, links, lists, quotes, code, tables, [^1] footnotes, ![alt](path "caption") with
-    paths from the new file's folder, <!-- pagebreak -->. Front matter title, subtitle, author, date make a title block.
+    """The body: headings, emphasis, links, lists, quotes, code, tables, [^1] footnotes, [TOC], "Table: caption",
+    ![alt](path "caption"){width=50%} with paths from the new file's folder, <!-- pagebreak -->, <!-- landscape -->,
+    <!-- portrait -->. Front matter title, subtitle, author, date make a title block.
     """
     @_builtins.property
     def output(self) -> _docx_file_pb2.OutputOptions:
@@ -110,7 +140,7 @@ class NewParagraph(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     STYLE_FIELD_NUMBER: _builtins.int
     text: _builtins.str
-    """Required."""
+    """The text."""
     style: _builtins.str
     """Style id or name: Title, Heading 1, List Bullet, List Number, Quote..."""
     def __init__(
@@ -137,23 +167,89 @@ class InsertMarkdownAfter(_message.Message):
 
     INDEX_FIELD_NUMBER: _builtins.int
     MARKDOWN_FIELD_NUMBER: _builtins.int
+    LIKE_FIELD_NUMBER: _builtins.int
+    WHERE_FIELD_NUMBER: _builtins.int
     index: _builtins.int
-    """Required. 0 is the very start."""
+    """0 is the very start."""
     markdown: _builtins.str
-    """Required. Picture paths start at the file's folder."""
+    """Picture paths start at the file's folder."""
+    like: _builtins.int
+    """Take this paragraph's look, list and level."""
+    where: Global___Placement.ValueType
+    """Where it goes, seen from index."""
     def __init__(
         self,
         *,
         index: _builtins.int = ...,
         markdown: _builtins.str = ...,
+        like: _builtins.int | None = ...,
+        where: Global___Placement.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_like", b"_like", "like", b"like"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index", "markdown", b"markdown"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_like", b"_like", "index", b"index", "like", b"like", "markdown", b"markdown", "where", b"where"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__like: _TypeAlias = _typing.Literal["like"]  # noqa: Y015
+    _WhichOneofArgType__like: _TypeAlias = _typing.Literal["_like", b"_like"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__like) -> _WhichOneofReturnType__like | None: ...
 
 Global___InsertMarkdownAfter: _TypeAlias = InsertMarkdownAfter  # noqa: Y015
+
+@_typing.final
+class SetHeader(_message.Message):
+    """{page} and {pages} are live, and tabs part left, centre and right."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MARKDOWN_FIELD_NUMBER: _builtins.int
+    SECTION_FIELD_NUMBER: _builtins.int
+    markdown: _builtins.str
+    """The new text."""
+    section: _builtins.int
+    """From 1; default all."""
+    def __init__(
+        self,
+        *,
+        markdown: _builtins.str = ...,
+        section: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_section", b"_section", "section", b"section"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_section", b"_section", "markdown", b"markdown", "section", b"section"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
+    _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
+
+Global___SetHeader: _TypeAlias = SetHeader  # noqa: Y015
+
+@_typing.final
+class SetFooter(_message.Message):
+    """Replaces the footer's text, as SetHeader does the header's."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MARKDOWN_FIELD_NUMBER: _builtins.int
+    SECTION_FIELD_NUMBER: _builtins.int
+    markdown: _builtins.str
+    """The new text."""
+    section: _builtins.int
+    """From 1; default all."""
+    def __init__(
+        self,
+        *,
+        markdown: _builtins.str = ...,
+        section: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_section", b"_section", "section", b"section"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_section", b"_section", "markdown", b"markdown", "section", b"section"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
+    _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
+
+Global___SetFooter: _TypeAlias = SetFooter  # noqa: Y015
 
 @_typing.final
 class CreateDocxResponse(_message.Message):

@@ -101,11 +101,11 @@ class EditDocxRequest(_message.Message):
 
     @_builtins.property
     def operations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Operation]:
-        """Required. Every index and find refers to the file as it was before the call."""
+        """Every index and find refers to the file as it was before the call."""
 
     @_builtins.property
     def pictures(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
-        """The pictures that Markdown names, by the path as written there."""
+        """The pictures that Markdown and replace_picture name, by the path as written there."""
 
     def __init__(
         self,
@@ -248,7 +248,7 @@ Global___ParagraphChange: _TypeAlias = ParagraphChange  # noqa: Y015
 
 @_typing.final
 class Operation(_message.Message):
-    """One edit."""
+    """One edit. The tool list shows the first sentence of each operation's own comment, unless it is undescribed here."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -268,6 +268,14 @@ class Operation(_message.Message):
     DELETE_COMMENT_FIELD_NUMBER: _builtins.int
     ACCEPT_CHANGES_FIELD_NUMBER: _builtins.int
     REJECT_CHANGES_FIELD_NUMBER: _builtins.int
+    UPDATE_FIELDS_FIELD_NUMBER: _builtins.int
+    MOVE_PARAGRAPHS_FIELD_NUMBER: _builtins.int
+    INSERT_COLUMN_AFTER_FIELD_NUMBER: _builtins.int
+    DELETE_COLUMN_FIELD_NUMBER: _builtins.int
+    REPLACE_PICTURE_FIELD_NUMBER: _builtins.int
+    SET_HEADER_FIELD_NUMBER: _builtins.int
+    SET_FOOTER_FIELD_NUMBER: _builtins.int
+    CLEAN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def replace_text(self) -> Global___ReplaceText:
         """Replaces a phrase."""
@@ -332,6 +340,38 @@ class Operation(_message.Message):
     def reject_changes(self) -> Global___RejectChanges:
         """Rejects tracked changes."""
 
+    @_builtins.property
+    def update_fields(self) -> Global___UpdateFields:
+        """Refreshes cross-references, captions and tables of contents."""
+
+    @_builtins.property
+    def move_paragraphs(self) -> Global___MoveParagraphs:
+        """Moves paragraphs."""
+
+    @_builtins.property
+    def insert_column_after(self) -> Global___InsertColumnAfter:
+        """Adds a table column."""
+
+    @_builtins.property
+    def delete_column(self) -> Global___DeleteColumn:
+        """Removes a table column."""
+
+    @_builtins.property
+    def replace_picture(self) -> Global___ReplacePicture:
+        """Shows another picture."""
+
+    @_builtins.property
+    def set_header(self) -> _docx_create_pb2.SetHeader:
+        """Replaces the header's text."""
+
+    @_builtins.property
+    def set_footer(self) -> _docx_create_pb2.SetFooter:
+        """Replaces the footer's text."""
+
+    @_builtins.property
+    def clean(self) -> Global___Clean:
+        """Removes comments, names and history."""
+
     def __init__(
         self,
         *,
@@ -351,12 +391,20 @@ class Operation(_message.Message):
         delete_comment: Global___DeleteComment | None = ...,
         accept_changes: Global___AcceptChanges | None = ...,
         reject_changes: Global___RejectChanges | None = ...,
+        update_fields: Global___UpdateFields | None = ...,
+        move_paragraphs: Global___MoveParagraphs | None = ...,
+        insert_column_after: Global___InsertColumnAfter | None = ...,
+        delete_column: Global___DeleteColumn | None = ...,
+        replace_picture: Global___ReplacePicture | None = ...,
+        set_header: _docx_create_pb2.SetHeader | None = ...,
+        set_footer: _docx_create_pb2.SetFooter | None = ...,
+        clean: Global___Clean | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["accept_changes", b"accept_changes", "add_comment", b"add_comment", "delete_comment", b"delete_comment", "delete_paragraph", b"delete_paragraph", "delete_row", b"delete_row", "fill", b"fill", "format", b"format", "insert_markdown_after", b"insert_markdown_after", "insert_paragraph_after", b"insert_paragraph_after", "insert_row_after", b"insert_row_after", "op", b"op", "reject_changes", b"reject_changes", "replace_paragraph", b"replace_paragraph", "replace_text", b"replace_text", "reply_comment", b"reply_comment", "resolve_comment", b"resolve_comment", "set_metadata", b"set_metadata"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["accept_changes", b"accept_changes", "add_comment", b"add_comment", "clean", b"clean", "delete_column", b"delete_column", "delete_comment", b"delete_comment", "delete_paragraph", b"delete_paragraph", "delete_row", b"delete_row", "fill", b"fill", "format", b"format", "insert_column_after", b"insert_column_after", "insert_markdown_after", b"insert_markdown_after", "insert_paragraph_after", b"insert_paragraph_after", "insert_row_after", b"insert_row_after", "move_paragraphs", b"move_paragraphs", "op", b"op", "reject_changes", b"reject_changes", "replace_paragraph", b"replace_paragraph", "replace_picture", b"replace_picture", "replace_text", b"replace_text", "reply_comment", b"reply_comment", "resolve_comment", b"resolve_comment", "set_footer", b"set_footer", "set_header", b"set_header", "set_metadata", b"set_metadata", "update_fields", b"update_fields"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept_changes", b"accept_changes", "add_comment", b"add_comment", "delete_comment", b"delete_comment", "delete_paragraph", b"delete_paragraph", "delete_row", b"delete_row", "fill", b"fill", "format", b"format", "insert_markdown_after", b"insert_markdown_after", "insert_paragraph_after", b"insert_paragraph_after", "insert_row_after", b"insert_row_after", "op", b"op", "reject_changes", b"reject_changes", "replace_paragraph", b"replace_paragraph", "replace_text", b"replace_text", "reply_comment", b"reply_comment", "resolve_comment", b"resolve_comment", "set_metadata", b"set_metadata"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept_changes", b"accept_changes", "add_comment", b"add_comment", "clean", b"clean", "delete_column", b"delete_column", "delete_comment", b"delete_comment", "delete_paragraph", b"delete_paragraph", "delete_row", b"delete_row", "fill", b"fill", "format", b"format", "insert_column_after", b"insert_column_after", "insert_markdown_after", b"insert_markdown_after", "insert_paragraph_after", b"insert_paragraph_after", "insert_row_after", b"insert_row_after", "move_paragraphs", b"move_paragraphs", "op", b"op", "reject_changes", b"reject_changes", "replace_paragraph", b"replace_paragraph", "replace_picture", b"replace_picture", "replace_text", b"replace_text", "reply_comment", b"reply_comment", "resolve_comment", b"resolve_comment", "set_footer", b"set_footer", "set_header", b"set_header", "set_metadata", b"set_metadata", "update_fields", b"update_fields"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_op: _TypeAlias = _typing.Literal["replace_text", "replace_paragraph", "insert_paragraph_after", "delete_paragraph", "set_metadata", "insert_markdown_after", "fill", "format", "insert_row_after", "delete_row", "add_comment", "reply_comment", "resolve_comment", "delete_comment", "accept_changes", "reject_changes"]  # noqa: Y015
+    _WhichOneofReturnType_op: _TypeAlias = _typing.Literal["replace_text", "replace_paragraph", "insert_paragraph_after", "delete_paragraph", "set_metadata", "insert_markdown_after", "fill", "format", "insert_row_after", "delete_row", "add_comment", "reply_comment", "resolve_comment", "delete_comment", "accept_changes", "reject_changes", "update_fields", "move_paragraphs", "insert_column_after", "delete_column", "replace_picture", "set_header", "set_footer", "clean"]  # noqa: Y015
     _WhichOneofArgType_op: _TypeAlias = _typing.Literal["op", b"op"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_op) -> _WhichOneofReturnType_op | None: ...
 
@@ -364,7 +412,7 @@ Global___Operation: _TypeAlias = Operation  # noqa: Y015
 
 @_typing.final
 class ReplaceText(_message.Message):
-    """Replaces a phrase in every story, across runs, keeping formatting."""
+    """Every match in every story, unless all is false or index is given. It matches across runs, and keeps formatting."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -372,14 +420,25 @@ class ReplaceText(_message.Message):
     REPLACE_FIELD_NUMBER: _builtins.int
     ALL_FIELD_NUMBER: _builtins.int
     INDEX_FIELD_NUMBER: _builtins.int
+    WHOLE_WORD_FIELD_NUMBER: _builtins.int
+    EXCEPT_IN_FIELD_NUMBER: _builtins.int
+    AS_MARKDOWN_FIELD_NUMBER: _builtins.int
     find: _builtins.str
-    """Required. Case as given; within one paragraph, not across a tab or line break."""
+    """Case as given; within one paragraph, not across a tab or line break."""
     replace: _builtins.str
-    """Required."""
+    """The new phrase."""
     all: _builtins.bool
     """Default true; false takes the first match."""
     index: _builtins.int
     """Look only in this paragraph."""
+    whole_word: _builtins.bool
+    """Leave a match inside a longer word."""
+    as_markdown: _builtins.bool
+    """The new text is inline Markdown: emphasis, links and ^[footnotes]."""
+    @_builtins.property
+    def except_in(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Leave a match inside one of these phrases."""
+
     def __init__(
         self,
         *,
@@ -387,10 +446,13 @@ class ReplaceText(_message.Message):
         replace: _builtins.str = ...,
         all: _builtins.bool | None = ...,
         index: _builtins.int | None = ...,
+        whole_word: _builtins.bool = ...,
+        except_in: _abc.Iterable[_builtins.str] | None = ...,
+        as_markdown: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_all", b"_all", "_index", b"_index", "all", b"all", "index", b"index"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all", b"_all", "_index", b"_index", "all", b"all", "find", b"find", "index", b"index", "replace", b"replace"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all", b"_all", "_index", b"_index", "all", b"all", "as_markdown", b"as_markdown", "except_in", b"except_in", "find", b"find", "index", b"index", "replace", b"replace", "whole_word", b"whole_word"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__all: _TypeAlias = _typing.Literal["all"]  # noqa: Y015
     _WhichOneofArgType__all: _TypeAlias = _typing.Literal["_all", b"_all"]  # noqa: Y015
@@ -405,25 +467,29 @@ Global___ReplaceText: _TypeAlias = ReplaceText  # noqa: Y015
 
 @_typing.final
 class ReplaceParagraph(_message.Message):
-    """Rewrites a paragraph, keeping its style, pictures, notes and unchanged fields and links."""
+    """Keeps its style, pictures and notes. Fields and links stay too, where their text is unchanged."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     INDEX_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    AS_MARKDOWN_FIELD_NUMBER: _builtins.int
     index: _builtins.int
-    """Required."""
+    """The paragraph."""
     text: _builtins.str
-    """Required."""
+    """The text."""
+    as_markdown: _builtins.bool
+    """The new text is inline Markdown: emphasis, links and ^[footnotes]."""
     def __init__(
         self,
         *,
         index: _builtins.int = ...,
         text: _builtins.str = ...,
+        as_markdown: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_markdown", b"as_markdown", "index", b"index", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -431,32 +497,49 @@ Global___ReplaceParagraph: _TypeAlias = ReplaceParagraph  # noqa: Y015
 
 @_typing.final
 class InsertParagraphAfter(_message.Message):
-    """Adds a paragraph."""
+    """Continues the anchor's style and list; index 0 is the very start."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     INDEX_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     STYLE_FIELD_NUMBER: _builtins.int
+    LIKE_FIELD_NUMBER: _builtins.int
+    WHERE_FIELD_NUMBER: _builtins.int
+    AS_MARKDOWN_FIELD_NUMBER: _builtins.int
     index: _builtins.int
-    """Required. 0 is the very start."""
+    """0 is the very start."""
     text: _builtins.str
-    """Required."""
+    """The text."""
     style: _builtins.str
     """Style id or name. Default: continue the anchor's style and list."""
+    like: _builtins.int
+    """Take this paragraph's look, list and level."""
+    where: _docx_create_pb2.Placement.ValueType
+    """Where it goes, seen from index."""
+    as_markdown: _builtins.bool
+    """The new text is inline Markdown: emphasis, links and ^[footnotes]."""
     def __init__(
         self,
         *,
         index: _builtins.int = ...,
         text: _builtins.str = ...,
         style: _builtins.str | None = ...,
+        like: _builtins.int | None = ...,
+        where: _docx_create_pb2.Placement.ValueType = ...,
+        as_markdown: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_style", b"_style", "style", b"style"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_like", b"_like", "_style", b"_style", "like", b"like", "style", b"style"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_style", b"_style", "index", b"index", "style", b"style", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_like", b"_like", "_style", b"_style", "as_markdown", b"as_markdown", "index", b"index", "like", b"like", "style", b"style", "text", b"text", "where", b"where"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__like: _TypeAlias = _typing.Literal["like"]  # noqa: Y015
+    _WhichOneofArgType__like: _TypeAlias = _typing.Literal["_like", b"_like"]  # noqa: Y015
     _WhichOneofReturnType__style: _TypeAlias = _typing.Literal["style"]  # noqa: Y015
     _WhichOneofArgType__style: _TypeAlias = _typing.Literal["_style", b"_style"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__like) -> _WhichOneofReturnType__like | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__style) -> _WhichOneofReturnType__style | None: ...
 
 Global___InsertParagraphAfter: _TypeAlias = InsertParagraphAfter  # noqa: Y015
@@ -468,20 +551,62 @@ class DeleteParagraph(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     INDEX_FIELD_NUMBER: _builtins.int
+    THROUGH_FIELD_NUMBER: _builtins.int
     index: _builtins.int
-    """Required."""
+    """The paragraph."""
+    through: _builtins.int
+    """The last paragraph of a range."""
     def __init__(
         self,
         *,
         index: _builtins.int = ...,
+        through: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_through", b"_through", "through", b"through"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_through", b"_through", "index", b"index", "through", b"through"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__through: _TypeAlias = _typing.Literal["through"]  # noqa: Y015
+    _WhichOneofArgType__through: _TypeAlias = _typing.Literal["_through", b"_through"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__through) -> _WhichOneofReturnType__through | None: ...
 
 Global___DeleteParagraph: _TypeAlias = DeleteParagraph  # noqa: Y015
+
+@_typing.final
+class MoveParagraphs(_message.Message):
+    """Moves paragraphs, and whole tables among them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    THROUGH_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    WHERE_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """The first paragraph."""
+    through: _builtins.int
+    """The last paragraph of a range."""
+    after: _builtins.int
+    """The paragraph that they are to follow; 0 is the very start."""
+    where: _docx_create_pb2.Placement.ValueType
+    """Where they go, seen from that paragraph."""
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        through: _builtins.int | None = ...,
+        after: _builtins.int = ...,
+        where: _docx_create_pb2.Placement.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_through", b"_through", "through", b"through"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_through", b"_through", "after", b"after", "index", b"index", "through", b"through", "where", b"where"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__through: _TypeAlias = _typing.Literal["through"]  # noqa: Y015
+    _WhichOneofArgType__through: _TypeAlias = _typing.Literal["_through", b"_through"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__through) -> _WhichOneofReturnType__through | None: ...
+
+Global___MoveParagraphs: _TypeAlias = MoveParagraphs  # noqa: Y015
 
 @_typing.final
 class SetMetadata(_message.Message):
@@ -550,7 +675,7 @@ Global___SetMetadata: _TypeAlias = SetMetadata  # noqa: Y015
 
 @_typing.final
 class Format(_message.Message):
-    """Formats a paragraph, or each match of find in it."""
+    """A paragraph, or each match of find in it; color is RRGGBB."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -562,22 +687,49 @@ class Format(_message.Message):
     UNDERLINE_FIELD_NUMBER: _builtins.int
     COLOR_FIELD_NUMBER: _builtins.int
     ALIGNMENT_FIELD_NUMBER: _builtins.int
+    THROUGH_FIELD_NUMBER: _builtins.int
+    FONT_FIELD_NUMBER: _builtins.int
+    SIZE_PT_FIELD_NUMBER: _builtins.int
+    HIGHLIGHT_FIELD_NUMBER: _builtins.int
+    SPACE_BEFORE_PT_FIELD_NUMBER: _builtins.int
+    SPACE_AFTER_PT_FIELD_NUMBER: _builtins.int
+    KEEP_WITH_NEXT_FIELD_NUMBER: _builtins.int
+    LIST_LEVEL_FIELD_NUMBER: _builtins.int
+    RESTART_FIELD_NUMBER: _builtins.int
     index: _builtins.int
-    """Required."""
+    """The paragraph."""
     find: _builtins.str
     """Default: the whole paragraph."""
     style: _builtins.str
     """Style id or name; with find, a character style."""
     bold: _builtins.bool
-    """Optional."""
+    """Whether it is bold."""
     italic: _builtins.bool
-    """Optional."""
+    """Whether it is italic."""
     underline: _builtins.bool
-    """Optional."""
+    """Whether it is underlined."""
     color: _builtins.str
     """RRGGBB or auto."""
     alignment: Global___ParagraphAlignment.ValueType
     """Of the whole paragraph."""
+    through: _builtins.int
+    """The last paragraph of a range."""
+    font: _builtins.str
+    """The typeface's name."""
+    size_pt: _builtins.float
+    """The size of the text."""
+    highlight: _builtins.str
+    """A colour name, or none."""
+    space_before_pt: _builtins.float
+    """The space above the paragraph."""
+    space_after_pt: _builtins.float
+    """The space below the paragraph."""
+    keep_with_next: _builtins.bool
+    """Whether it stays on the page of the next paragraph."""
+    list_level: _builtins.int
+    """From 1; promotes or demotes."""
+    restart: _builtins.bool
+    """Number from 1 again."""
     def __init__(
         self,
         *,
@@ -589,10 +741,19 @@ class Format(_message.Message):
         underline: _builtins.bool | None = ...,
         color: _builtins.str | None = ...,
         alignment: Global___ParagraphAlignment.ValueType = ...,
+        through: _builtins.int | None = ...,
+        font: _builtins.str | None = ...,
+        size_pt: _builtins.float | None = ...,
+        highlight: _builtins.str | None = ...,
+        space_before_pt: _builtins.float | None = ...,
+        space_after_pt: _builtins.float | None = ...,
+        keep_with_next: _builtins.bool | None = ...,
+        list_level: _builtins.int | None = ...,
+        restart: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_bold", b"_bold", "_color", b"_color", "_find", b"_find", "_italic", b"_italic", "_style", b"_style", "_underline", b"_underline", "bold", b"bold", "color", b"color", "find", b"find", "italic", b"italic", "style", b"style", "underline", b"underline"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bold", b"_bold", "_color", b"_color", "_find", b"_find", "_font", b"_font", "_highlight", b"_highlight", "_italic", b"_italic", "_keep_with_next", b"_keep_with_next", "_list_level", b"_list_level", "_restart", b"_restart", "_size_pt", b"_size_pt", "_space_after_pt", b"_space_after_pt", "_space_before_pt", b"_space_before_pt", "_style", b"_style", "_through", b"_through", "_underline", b"_underline", "bold", b"bold", "color", b"color", "find", b"find", "font", b"font", "highlight", b"highlight", "italic", b"italic", "keep_with_next", b"keep_with_next", "list_level", b"list_level", "restart", b"restart", "size_pt", b"size_pt", "space_after_pt", b"space_after_pt", "space_before_pt", b"space_before_pt", "style", b"style", "through", b"through", "underline", b"underline"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bold", b"_bold", "_color", b"_color", "_find", b"_find", "_italic", b"_italic", "_style", b"_style", "_underline", b"_underline", "alignment", b"alignment", "bold", b"bold", "color", b"color", "find", b"find", "index", b"index", "italic", b"italic", "style", b"style", "underline", b"underline"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bold", b"_bold", "_color", b"_color", "_find", b"_find", "_font", b"_font", "_highlight", b"_highlight", "_italic", b"_italic", "_keep_with_next", b"_keep_with_next", "_list_level", b"_list_level", "_restart", b"_restart", "_size_pt", b"_size_pt", "_space_after_pt", b"_space_after_pt", "_space_before_pt", b"_space_before_pt", "_style", b"_style", "_through", b"_through", "_underline", b"_underline", "alignment", b"alignment", "bold", b"bold", "color", b"color", "find", b"find", "font", b"font", "highlight", b"highlight", "index", b"index", "italic", b"italic", "keep_with_next", b"keep_with_next", "list_level", b"list_level", "restart", b"restart", "size_pt", b"size_pt", "space_after_pt", b"space_after_pt", "space_before_pt", b"space_before_pt", "style", b"style", "through", b"through", "underline", b"underline"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bold: _TypeAlias = _typing.Literal["bold"]  # noqa: Y015
     _WhichOneofArgType__bold: _TypeAlias = _typing.Literal["_bold", b"_bold"]  # noqa: Y015
@@ -600,10 +761,28 @@ class Format(_message.Message):
     _WhichOneofArgType__color: _TypeAlias = _typing.Literal["_color", b"_color"]  # noqa: Y015
     _WhichOneofReturnType__find: _TypeAlias = _typing.Literal["find"]  # noqa: Y015
     _WhichOneofArgType__find: _TypeAlias = _typing.Literal["_find", b"_find"]  # noqa: Y015
+    _WhichOneofReturnType__font: _TypeAlias = _typing.Literal["font"]  # noqa: Y015
+    _WhichOneofArgType__font: _TypeAlias = _typing.Literal["_font", b"_font"]  # noqa: Y015
+    _WhichOneofReturnType__highlight: _TypeAlias = _typing.Literal["highlight"]  # noqa: Y015
+    _WhichOneofArgType__highlight: _TypeAlias = _typing.Literal["_highlight", b"_highlight"]  # noqa: Y015
     _WhichOneofReturnType__italic: _TypeAlias = _typing.Literal["italic"]  # noqa: Y015
     _WhichOneofArgType__italic: _TypeAlias = _typing.Literal["_italic", b"_italic"]  # noqa: Y015
+    _WhichOneofReturnType__keep_with_next: _TypeAlias = _typing.Literal["keep_with_next"]  # noqa: Y015
+    _WhichOneofArgType__keep_with_next: _TypeAlias = _typing.Literal["_keep_with_next", b"_keep_with_next"]  # noqa: Y015
+    _WhichOneofReturnType__list_level: _TypeAlias = _typing.Literal["list_level"]  # noqa: Y015
+    _WhichOneofArgType__list_level: _TypeAlias = _typing.Literal["_list_level", b"_list_level"]  # noqa: Y015
+    _WhichOneofReturnType__restart: _TypeAlias = _typing.Literal["restart"]  # noqa: Y015
+    _WhichOneofArgType__restart: _TypeAlias = _typing.Literal["_restart", b"_restart"]  # noqa: Y015
+    _WhichOneofReturnType__size_pt: _TypeAlias = _typing.Literal["size_pt"]  # noqa: Y015
+    _WhichOneofArgType__size_pt: _TypeAlias = _typing.Literal["_size_pt", b"_size_pt"]  # noqa: Y015
+    _WhichOneofReturnType__space_after_pt: _TypeAlias = _typing.Literal["space_after_pt"]  # noqa: Y015
+    _WhichOneofArgType__space_after_pt: _TypeAlias = _typing.Literal["_space_after_pt", b"_space_after_pt"]  # noqa: Y015
+    _WhichOneofReturnType__space_before_pt: _TypeAlias = _typing.Literal["space_before_pt"]  # noqa: Y015
+    _WhichOneofArgType__space_before_pt: _TypeAlias = _typing.Literal["_space_before_pt", b"_space_before_pt"]  # noqa: Y015
     _WhichOneofReturnType__style: _TypeAlias = _typing.Literal["style"]  # noqa: Y015
     _WhichOneofArgType__style: _TypeAlias = _typing.Literal["_style", b"_style"]  # noqa: Y015
+    _WhichOneofReturnType__through: _TypeAlias = _typing.Literal["through"]  # noqa: Y015
+    _WhichOneofArgType__through: _TypeAlias = _typing.Literal["_through", b"_through"]  # noqa: Y015
     _WhichOneofReturnType__underline: _TypeAlias = _typing.Literal["underline"]  # noqa: Y015
     _WhichOneofArgType__underline: _TypeAlias = _typing.Literal["_underline", b"_underline"]  # noqa: Y015
     @_typing.overload
@@ -613,9 +792,27 @@ class Format(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__find) -> _WhichOneofReturnType__find | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__font) -> _WhichOneofReturnType__font | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__highlight) -> _WhichOneofReturnType__highlight | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__italic) -> _WhichOneofReturnType__italic | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__keep_with_next) -> _WhichOneofReturnType__keep_with_next | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__list_level) -> _WhichOneofReturnType__list_level | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__restart) -> _WhichOneofReturnType__restart | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__size_pt) -> _WhichOneofReturnType__size_pt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__space_after_pt) -> _WhichOneofReturnType__space_after_pt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__space_before_pt) -> _WhichOneofReturnType__space_before_pt | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__style) -> _WhichOneofReturnType__style | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__through) -> _WhichOneofReturnType__through | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__underline) -> _WhichOneofReturnType__underline | None: ...
 
@@ -623,17 +820,17 @@ Global___Format: _TypeAlias = Format  # noqa: Y015
 
 @_typing.final
 class InsertRowAfter(_message.Message):
-    """Adds a table row, formatted like the row before it."""
+    """One text a cell, formatted like the row before."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     INDEX_FIELD_NUMBER: _builtins.int
     CELLS_FIELD_NUMBER: _builtins.int
     index: _builtins.int
-    """Required. Any paragraph of that row."""
+    """Any paragraph of that row."""
     @_builtins.property
     def cells(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Required. One text a cell; "" for a cell merged with the one above."""
+        """One text a cell; "" for a cell merged with the one above."""
 
     def __init__(
         self,
@@ -657,7 +854,7 @@ class DeleteRow(_message.Message):
 
     INDEX_FIELD_NUMBER: _builtins.int
     index: _builtins.int
-    """Required. Any paragraph of the row."""
+    """Any paragraph of the row."""
     def __init__(
         self,
         *,
@@ -672,8 +869,99 @@ class DeleteRow(_message.Message):
 Global___DeleteRow: _TypeAlias = DeleteRow  # noqa: Y015
 
 @_typing.final
+class InsertColumnAfter(_message.Message):
+    """One text a row; the table keeps its width."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    CELLS_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """Any paragraph of the column that it is to follow."""
+    @_builtins.property
+    def cells(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """One text a row; "" where a merged cell spans the new column."""
+
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        cells: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cells", b"cells", "index", b"index"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InsertColumnAfter: _TypeAlias = InsertColumnAfter  # noqa: Y015
+
+@_typing.final
+class DeleteColumn(_message.Message):
+    """Removes a table column; the table keeps its width."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """Any paragraph of the column."""
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteColumn: _TypeAlias = DeleteColumn  # noqa: Y015
+
+@_typing.final
+class ReplacePicture(_message.Message):
+    """Keeps its place and width; source is a file's path."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    PICTURE_FIELD_NUMBER: _builtins.int
+    ALT_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """The paragraph that holds it."""
+    source: _builtins.str
+    """The new picture. A relative path starts at the Word file's folder."""
+    picture: _builtins.int
+    """Which of the paragraph's pictures, from 1, if it has several."""
+    alt: _builtins.str
+    """What it shows, for screen readers. Default: the old one's words."""
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        source: _builtins.str = ...,
+        picture: _builtins.int | None = ...,
+        alt: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_alt", b"_alt", "_picture", b"_picture", "alt", b"alt", "picture", b"picture"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_alt", b"_alt", "_picture", b"_picture", "alt", b"alt", "index", b"index", "picture", b"picture", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__alt: _TypeAlias = _typing.Literal["alt"]  # noqa: Y015
+    _WhichOneofArgType__alt: _TypeAlias = _typing.Literal["_alt", b"_alt"]  # noqa: Y015
+    _WhichOneofReturnType__picture: _TypeAlias = _typing.Literal["picture"]  # noqa: Y015
+    _WhichOneofArgType__picture: _TypeAlias = _typing.Literal["_picture", b"_picture"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__alt) -> _WhichOneofReturnType__alt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__picture) -> _WhichOneofReturnType__picture | None: ...
+
+Global___ReplacePicture: _TypeAlias = ReplacePicture  # noqa: Y015
+
+@_typing.final
 class AddComment(_message.Message):
-    """Comments on a paragraph, or a phrase in it."""
+    """On the paragraph, or on find in it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -681,9 +969,9 @@ class AddComment(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     FIND_FIELD_NUMBER: _builtins.int
     index: _builtins.int
-    """Required."""
+    """The paragraph."""
     text: _builtins.str
-    """Required."""
+    """The text."""
     find: _builtins.str
     """The phrase."""
     def __init__(
@@ -712,9 +1000,9 @@ class ReplyComment(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Required. From docx_read mode comments."""
+    """From docx_read mode comments."""
     text: _builtins.str
-    """Required."""
+    """The text."""
     def __init__(
         self,
         *,
@@ -731,7 +1019,7 @@ Global___ReplyComment: _TypeAlias = ReplyComment  # noqa: Y015
 
 @_typing.final
 class ResolveComment(_message.Message):
-    """Marks a comment's thread as resolved."""
+    """Closes the thread; resolved false reopens it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -739,7 +1027,7 @@ class ResolveComment(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     RESOLVED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Required."""
+    """The comment's id."""
     text: _builtins.str
     """A closing reply."""
     resolved: _builtins.bool
@@ -774,7 +1062,7 @@ class DeleteComment(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Required."""
+    """The comment's id."""
     def __init__(
         self,
         *,
@@ -814,7 +1102,7 @@ Global___ChangeIds: _TypeAlias = ChangeIds  # noqa: Y015
 
 @_typing.final
 class AcceptChanges(_message.Message):
-    """Accepts tracked changes: all, unless narrowed."""
+    """All tracked changes, unless narrowed."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -871,3 +1159,73 @@ class RejectChanges(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__author) -> _WhichOneofReturnType__author | None: ...
 
 Global___RejectChanges: _TypeAlias = RejectChanges  # noqa: Y015
+
+@_typing.final
+class UpdateFields(_message.Message):
+    """Refreshes cross-references, captions, contents; typed: also "Section 3" in plain text."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class RenumberedEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TYPED_FIELD_NUMBER: _builtins.int
+    RENUMBERED_FIELD_NUMBER: _builtins.int
+    typed: _builtins.bool
+    """Also typed references to clauses that this call renumbers."""
+    @_builtins.property
+    def renumbered(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Old to new, after an earlier edit."""
+
+    def __init__(
+        self,
+        *,
+        typed: _builtins.bool = ...,
+        renumbered: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["renumbered", b"renumbered", "typed", b"typed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateFields: _TypeAlias = UpdateFields  # noqa: Y015
+
+@_typing.final
+class Clean(_message.Message):
+    """Last of all, removes comments, names and history."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEEP_CHANGES_FIELD_NUMBER: _builtins.int
+    keep_changes: _builtins.bool
+    """Leaves tracked changes pending, with no name or date."""
+    def __init__(
+        self,
+        *,
+        keep_changes: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["keep_changes", b"keep_changes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Clean: _TypeAlias = Clean  # noqa: Y015

@@ -22,21 +22,24 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from docrelay.v1 import options_pb2 as docrelay_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x64ocrelay/v1/docx_file.proto\x12\x0b\x64ocrelay.v1\"I\n\rOutputOptions\x12#\n\x04kind\x18\x01 \x01(\x0e\x32\x15.docrelay.v1.FileKind\x12\x13\n\x0b\x61s_segments\x18\x02 \x01(\x08\"U\n\nOutputFile\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12&\n\x08segments\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Segment\x12\x0e\n\x06sha256\x18\x03 \x01(\t\"9\n\x07Segment\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12\r\n\x05start\x18\x02 \x01(\x03\x12\x0e\n\x06length\x18\x03 \x01(\x03*u\n\x08\x46ileKind\x12\x19\n\x15\x46ILE_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x46ILE_KIND_DOCX\x10\x01\x12\x12\n\x0e\x46ILE_KIND_DOCM\x10\x02\x12\x12\n\x0e\x46ILE_KIND_DOTX\x10\x03\x12\x12\n\x0e\x46ILE_KIND_DOTM\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x64ocrelay/v1/docx_file.proto\x12\x0b\x64ocrelay.v1\x1a\x19\x64ocrelay/v1/options.proto\"O\n\rOutputOptions\x12#\n\x04kind\x18\x01 \x01(\x0e\x32\x15.docrelay.v1.FileKind\x12\x13\n\x0b\x61s_segments\x18\x02 \x01(\x08:\x04\xc8\xf3\x18\x03\"U\n\nOutputFile\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12&\n\x08segments\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Segment\x12\x0e\n\x06sha256\x18\x03 \x01(\t\"9\n\x07Segment\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12\r\n\x05start\x18\x02 \x01(\x03\x12\x0e\n\x06length\x18\x03 \x01(\x03*u\n\x08\x46ileKind\x12\x19\n\x15\x46ILE_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x46ILE_KIND_DOCX\x10\x01\x12\x12\n\x0e\x46ILE_KIND_DOCM\x10\x02\x12\x12\n\x0e\x46ILE_KIND_DOTX\x10\x03\x12\x12\n\x0e\x46ILE_KIND_DOTM\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.docx_file_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_FILEKIND']._serialized_start=265
-  _globals['_FILEKIND']._serialized_end=382
-  _globals['_OUTPUTOPTIONS']._serialized_start=44
-  _globals['_OUTPUTOPTIONS']._serialized_end=117
-  _globals['_OUTPUTFILE']._serialized_start=119
-  _globals['_OUTPUTFILE']._serialized_end=204
-  _globals['_SEGMENT']._serialized_start=206
-  _globals['_SEGMENT']._serialized_end=263
+  _globals['_OUTPUTOPTIONS']._loaded_options = None
+  _globals['_OUTPUTOPTIONS']._serialized_options = b'\310\363\030\003'
+  _globals['_FILEKIND']._serialized_start=298
+  _globals['_FILEKIND']._serialized_end=415
+  _globals['_OUTPUTOPTIONS']._serialized_start=71
+  _globals['_OUTPUTOPTIONS']._serialized_end=150
+  _globals['_OUTPUTFILE']._serialized_start=152
+  _globals['_OUTPUTFILE']._serialized_end=237
+  _globals['_SEGMENT']._serialized_start=239
+  _globals['_SEGMENT']._serialized_end=296
 # @@protoc_insertion_point(module_scope)

@@ -23,20 +23,28 @@ _sym_db = _symbol_database.Default()
 
 
 from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
+from docrelay.v1 import options_pb2 as docrelay_dot_v1_dot_options__pb2
+from google.api import field_behavior_pb2 as google_dot_api_dot_field__behavior__pb2
 from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x64ocrelay/v1/docx_fill.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1cgoogle/protobuf/struct.proto\"/\n\x04\x46ill\x12\'\n\x06values\x18\x01 \x01(\x0b\x32\x17.google.protobuf.Struct\"\xce\x01\n\tFormField\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04type\x18\x03 \x01(\t\x12\r\n\x05value\x18\x04 \x01(\t\x12\x0f\n\x07options\x18\x05 \x03(\t\x12\x14\n\x07partial\x18\x06 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\x05title\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x13\n\x06prompt\x18\x08 \x01(\tH\x02\x88\x01\x01\x12\x0f\n\x02id\x18\t \x01(\tH\x03\x88\x01\x01\x42\n\n\x08_partialB\x08\n\x06_titleB\t\n\x07_promptB\x05\n\x03_id\"\\\n\nFormFields\x12&\n\x06\x66ields\x18\x01 \x03(\x0b\x32\x16.docrelay.v1.FormField\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Warningb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x64ocrelay/v1/docx_fill.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x19\x64ocrelay/v1/options.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1cgoogle/protobuf/struct.proto\"W\n\x04\x46ill\x12\x31\n\x06values\x18\x01 \x01(\x0b\x32\x17.google.protobuf.StructB\x08\xe0\x41\x02\xe2\xf4\x18\x01#\x12\x12\n\ndrop_empty\x18\x02 \x01(\x08:\x08\xd0\xf3\x18\x01\xd8\xf3\x18\x01\"\xd4\x01\n\tFormField\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04type\x18\x03 \x01(\t\x12\r\n\x05value\x18\x04 \x01(\t\x12\x15\n\x07options\x18\x05 \x03(\tB\x04\xe0\xf3\x18\x01\x12\x14\n\x07partial\x18\x06 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\x05title\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x13\n\x06prompt\x18\x08 \x01(\tH\x02\x88\x01\x01\x12\x0f\n\x02id\x18\t \x01(\tH\x03\x88\x01\x01\x42\n\n\x08_partialB\x08\n\x06_titleB\t\n\x07_promptB\x05\n\x03_id\"\\\n\nFormFields\x12&\n\x06\x66ields\x18\x01 \x03(\x0b\x32\x16.docrelay.v1.FormField\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Warningb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.docx_fill_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_FILL']._serialized_start=102
-  _globals['_FILL']._serialized_end=149
-  _globals['_FORMFIELD']._serialized_start=152
-  _globals['_FORMFIELD']._serialized_end=358
-  _globals['_FORMFIELDS']._serialized_start=360
-  _globals['_FORMFIELDS']._serialized_end=452
+  _globals['_FILL'].fields_by_name['values']._loaded_options = None
+  _globals['_FILL'].fields_by_name['values']._serialized_options = b'\340A\002\342\364\030\001#'
+  _globals['_FILL']._loaded_options = None
+  _globals['_FILL']._serialized_options = b'\320\363\030\001\330\363\030\001'
+  _globals['_FORMFIELD'].fields_by_name['options']._loaded_options = None
+  _globals['_FORMFIELD'].fields_by_name['options']._serialized_options = b'\340\363\030\001'
+  _globals['_FILL']._serialized_start=162
+  _globals['_FILL']._serialized_end=249
+  _globals['_FORMFIELD']._serialized_start=252
+  _globals['_FORMFIELD']._serialized_end=464
+  _globals['_FORMFIELDS']._serialized_start=466
+  _globals['_FORMFIELDS']._serialized_end=558
 # @@protoc_insertion_point(module_scope)

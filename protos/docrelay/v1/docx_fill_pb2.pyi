@@ -22,14 +22,17 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Fill(_message.Message):
-    """Fills {{placeholders}} and content controls."""
+    """Fills blanks by name or id, from docx_read mode fields; dates as YYYY-MM-DD."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     VALUES_FIELD_NUMBER: _builtins.int
+    DROP_EMPTY_FIELD_NUMBER: _builtins.int
+    drop_empty: _builtins.bool
+    """Removes a line that held only blanks and is left empty."""
     @_builtins.property
     def values(self) -> _struct_pb2.Struct:
-        """Required. By name, as docx_read mode fields lists them. Dates as YYYY-MM-DD. A list of objects repeats the row
+        """By name or id, as docx_read mode fields lists them. Dates as YYYY-MM-DD. A list of objects repeats the row
         with {{list.field}}, or a repeating section.
         """
 
@@ -37,10 +40,11 @@ class Fill(_message.Message):
         self,
         *,
         values: _struct_pb2.Struct | None = ...,
+        drop_empty: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["values", b"values"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["values", b"values"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["drop_empty", b"drop_empty", "values", b"values"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -48,7 +52,7 @@ Global___Fill: _TypeAlias = Fill  # noqa: Y015
 
 @_typing.final
 class FormField(_message.Message):
-    """A placeholder or a content control."""
+    """A blank or a content control."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -66,7 +70,7 @@ class FormField(_message.Message):
     name: _builtins.str
     """The key that fills it."""
     type: _builtins.str
-    """placeholder, text, date, checkbox, dropdown, combobox, picture or repeating_section."""
+    """placeholder, merge_field, text, date, checkbox, dropdown, combobox, picture or repeating_section."""
     value: _builtins.str
     """What it holds now; empty while it shows its prompt."""
     partial: _builtins.bool
@@ -76,10 +80,10 @@ class FormField(_message.Message):
     prompt: _builtins.str
     """The words that an unfilled content control shows."""
     id: _builtins.str
-    """A key that fills this control alone, where others have the same name."""
+    """A key that fills this one alone, in this version of the file."""
     @_builtins.property
     def options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Optional. The values that it allows."""
+        """The values that it allows."""
 
     def __init__(
         self,
@@ -119,7 +123,7 @@ Global___FormField: _TypeAlias = FormField  # noqa: Y015
 
 @_typing.final
 class FormFields(_message.Message):
-    """All of a file's placeholders and content controls."""
+    """All of a file's blanks and content controls."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -25,15 +25,23 @@ _sym_db = _symbol_database.Default()
 from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x64ocrelay/v1/docx_layout.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\"<\n\x11LayOutDocxRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\"I\n\x12LayOutDocxResponse\x12\x0b\n\x03pdf\x18\x01 \x01(\x0c\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Warningb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x64ocrelay/v1/docx_layout.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\"{\n\x11LayOutDocxRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x1f\n\x04view\x18\x02 \x01(\x0e\x32\x11.docrelay.v1.View\x12\x12\n\x05index\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x08\n\x06_index\"e\n\x12LayOutDocxResponse\x12\x0b\n\x03pdf\x18\x01 \x01(\x0c\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.docrelay.v1.Warning\x12\x11\n\x04page\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_page\"\x8d\x01\n\x12\x43onvertDocxRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12-\n\x06target\x18\x02 \x01(\x0e\x32\x1d.docrelay.v1.ConversionTarget\x12\x1f\n\x04view\x18\x03 \x01(\x0e\x32\x11.docrelay.v1.View\"v\n\x13\x43onvertDocxResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12\x17\n\npage_count\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12&\n\x08warnings\x18\x03 \x03(\x0b\x32\x14.docrelay.v1.WarningB\r\n\x0b_page_count*=\n\x04View\x12\x14\n\x10VIEW_UNSPECIFIED\x10\x00\x12\x0f\n\x0bVIEW_MARKUP\x10\x01\x12\x0e\n\nVIEW_FINAL\x10\x02*l\n\x10\x43onversionTarget\x12!\n\x1d\x43ONVERSION_TARGET_UNSPECIFIED\x10\x00\x12\x19\n\x15\x43ONVERSION_TARGET_PDF\x10\x01\x12\x1a\n\x16\x43ONVERSION_TARGET_DOCX\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.docx_layout_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_VIEW']._serialized_start=566
+  _globals['_VIEW']._serialized_end=627
+  _globals['_CONVERSIONTARGET']._serialized_start=629
+  _globals['_CONVERSIONTARGET']._serialized_end=737
   _globals['_LAYOUTDOCXREQUEST']._serialized_start=74
-  _globals['_LAYOUTDOCXREQUEST']._serialized_end=134
-  _globals['_LAYOUTDOCXRESPONSE']._serialized_start=136
-  _globals['_LAYOUTDOCXRESPONSE']._serialized_end=209
+  _globals['_LAYOUTDOCXREQUEST']._serialized_end=197
+  _globals['_LAYOUTDOCXRESPONSE']._serialized_start=199
+  _globals['_LAYOUTDOCXRESPONSE']._serialized_end=300
+  _globals['_CONVERTDOCXREQUEST']._serialized_start=303
+  _globals['_CONVERTDOCXREQUEST']._serialized_end=444
+  _globals['_CONVERTDOCXRESPONSE']._serialized_start=446
+  _globals['_CONVERTDOCXRESPONSE']._serialized_end=564
 # @@protoc_insertion_point(module_scope)

@@ -8,6 +8,7 @@ from docrelay.v1 import document_pb2 as _document_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -19,6 +20,54 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _View:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ViewEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_View.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    VIEW_UNSPECIFIED: _View.ValueType  # 0
+    """As VIEW_MARKUP."""
+    VIEW_MARKUP: _View.ValueType  # 1
+    """Pending changes are marked."""
+    VIEW_FINAL: _View.ValueType  # 2
+    """As if pending changes were accepted, and without comments."""
+
+class View(_View, metaclass=_ViewEnumTypeWrapper):
+    """How pages show tracked changes and comments."""
+
+VIEW_UNSPECIFIED: View.ValueType  # 0
+"""As VIEW_MARKUP."""
+VIEW_MARKUP: View.ValueType  # 1
+"""Pending changes are marked."""
+VIEW_FINAL: View.ValueType  # 2
+"""As if pending changes were accepted, and without comments."""
+Global___View: _TypeAlias = View  # noqa: Y015
+
+class _ConversionTarget:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ConversionTargetEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ConversionTarget.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CONVERSION_TARGET_UNSPECIFIED: _ConversionTarget.ValueType  # 0
+    """Not given, which is refused."""
+    CONVERSION_TARGET_PDF: _ConversionTarget.ValueType  # 1
+    """A PDF with bookmarks and links, from a Word file."""
+    CONVERSION_TARGET_DOCX: _ConversionTarget.ValueType  # 2
+    """A .docx, from a .doc, .odt or .rtf."""
+
+class ConversionTarget(_ConversionTarget, metaclass=_ConversionTargetEnumTypeWrapper):
+    """What a file is converted to."""
+
+CONVERSION_TARGET_UNSPECIFIED: ConversionTarget.ValueType  # 0
+"""Not given, which is refused."""
+CONVERSION_TARGET_PDF: ConversionTarget.ValueType  # 1
+"""A PDF with bookmarks and links, from a Word file."""
+CONVERSION_TARGET_DOCX: ConversionTarget.ValueType  # 2
+"""A .docx, from a .doc, .odt or .rtf."""
+Global___ConversionTarget: _TypeAlias = ConversionTarget  # noqa: Y015
+
 @_typing.final
 class LayOutDocxRequest(_message.Message):
     """Asks for a Word file as pages."""
@@ -26,6 +75,12 @@ class LayOutDocxRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     DOCUMENT_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    view: Global___View.ValueType
+    """How to show tracked changes."""
+    index: _builtins.int
+    """A paragraph whose page is wanted."""
     @_builtins.property
     def document(self) -> _document_pb2.Document:
         """The Word file."""
@@ -34,12 +89,16 @@ class LayOutDocxRequest(_message.Message):
         self,
         *,
         document: _document_pb2.Document | None = ...,
+        view: Global___View.ValueType = ...,
+        index: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_index", b"_index", "document", b"document", "index", b"index"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_index", b"_index", "document", b"document", "index", b"index", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
+    _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
 
 Global___LayOutDocxRequest: _TypeAlias = LayOutDocxRequest  # noqa: Y015
 
@@ -51,8 +110,11 @@ class LayOutDocxResponse(_message.Message):
 
     PDF_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
     pdf: _builtins.bytes
     """The PDF file, whose pages PdfService draws."""
+    page: _builtins.int
+    """The page of the PDF on which the paragraph starts, from 1."""
     @_builtins.property
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
         """What the pages do not show."""
@@ -62,11 +124,80 @@ class LayOutDocxResponse(_message.Message):
         *,
         pdf: _builtins.bytes = ...,
         warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
+        page: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_page", b"_page", "page", b"page"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["pdf", b"pdf", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_page", b"_page", "page", b"page", "pdf", b"pdf", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__page: _TypeAlias = _typing.Literal["page"]  # noqa: Y015
+    _WhichOneofArgType__page: _TypeAlias = _typing.Literal["_page", b"_page"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__page) -> _WhichOneofReturnType__page | None: ...
+
+Global___LayOutDocxResponse: _TypeAlias = LayOutDocxResponse  # noqa: Y015
+
+@_typing.final
+class ConvertDocxRequest(_message.Message):
+    """Asks for a file in another format."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    target: Global___ConversionTarget.ValueType
+    """The format wanted."""
+    view: Global___View.ValueType
+    """For a PDF. final: changes accepted, no comments."""
+    @_builtins.property
+    def document(self) -> _document_pb2.Document:
+        """The file. Its format is told from its content."""
+
+    def __init__(
+        self,
+        *,
+        document: _document_pb2.Document | None = ...,
+        target: Global___ConversionTarget.ValueType = ...,
+        view: Global___View.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "target", b"target", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___LayOutDocxResponse: _TypeAlias = LayOutDocxResponse  # noqa: Y015
+Global___ConvertDocxRequest: _TypeAlias = ConvertDocxRequest  # noqa: Y015
+
+@_typing.final
+class ConvertDocxResponse(_message.Message):
+    """The converted file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONTENT_FIELD_NUMBER: _builtins.int
+    PAGE_COUNT_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    content: _builtins.bytes
+    """The new file's bytes."""
+    page_count: _builtins.int
+    """How many pages a PDF has."""
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
+        """What the new file lacks."""
+
+    def __init__(
+        self,
+        *,
+        content: _builtins.bytes = ...,
+        page_count: _builtins.int | None = ...,
+        warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_page_count", b"_page_count", "page_count", b"page_count"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_page_count", b"_page_count", "content", b"content", "page_count", b"page_count", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__page_count: _TypeAlias = _typing.Literal["page_count"]  # noqa: Y015
+    _WhichOneofArgType__page_count: _TypeAlias = _typing.Literal["_page_count", b"_page_count"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__page_count) -> _WhichOneofReturnType__page_count | None: ...
+
+Global___ConvertDocxResponse: _TypeAlias = ConvertDocxResponse  # noqa: Y015

@@ -40,7 +40,9 @@ class _ReadModeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReadMode.Val
     READ_MODE_CHANGES: _ReadMode.ValueType  # 5
     """Tracked changes."""
     READ_MODE_FIELDS: _ReadMode.ValueType  # 6
-    """Placeholders and content controls."""
+    """Blanks and content controls."""
+    READ_MODE_PROPERTIES: _ReadMode.ValueType  # 7
+    """Whatever names people or history."""
 
 class ReadMode(_ReadMode, metaclass=_ReadModeEnumTypeWrapper):
     """What to read from a Word file."""
@@ -58,7 +60,9 @@ READ_MODE_COMMENTS: ReadMode.ValueType  # 4
 READ_MODE_CHANGES: ReadMode.ValueType  # 5
 """Tracked changes."""
 READ_MODE_FIELDS: ReadMode.ValueType  # 6
-"""Placeholders and content controls."""
+"""Blanks and content controls."""
+READ_MODE_PROPERTIES: ReadMode.ValueType  # 7
+"""Whatever names people or history."""
 Global___ReadMode: _TypeAlias = ReadMode  # noqa: Y015
 
 class _Story:
@@ -161,6 +165,7 @@ class ReadDocxRequest(_message.Message):
     LAST_FIELD_NUMBER: _builtins.int
     MAX_CHARS_FIELD_NUMBER: _builtins.int
     OFFSET_FIELD_NUMBER: _builtins.int
+    DEPTH_FIELD_NUMBER: _builtins.int
     mode: Global___ReadMode.ValueType
     """Default text."""
     first: _builtins.int
@@ -171,6 +176,8 @@ class ReadDocxRequest(_message.Message):
     """Reply budget; default 9000, at most 200000."""
     offset: _builtins.int
     """From the last reply's next."""
+    depth: _builtins.int
+    """For outline: how many levels."""
     @_builtins.property
     def document(self) -> _document_pb2.Document:
         """The Word file."""
@@ -184,17 +191,22 @@ class ReadDocxRequest(_message.Message):
         last: _builtins.int | None = ...,
         max_chars: _builtins.int | None = ...,
         offset: _builtins.int = ...,
+        depth: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_depth", b"_depth", "_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "depth", b"depth", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars", "mode", b"mode", "offset", b"offset"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_depth", b"_depth", "_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "depth", b"depth", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars", "mode", b"mode", "offset", b"offset"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__depth: _TypeAlias = _typing.Literal["depth"]  # noqa: Y015
+    _WhichOneofArgType__depth: _TypeAlias = _typing.Literal["_depth", b"_depth"]  # noqa: Y015
     _WhichOneofReturnType__first: _TypeAlias = _typing.Literal["first"]  # noqa: Y015
     _WhichOneofArgType__first: _TypeAlias = _typing.Literal["_first", b"_first"]  # noqa: Y015
     _WhichOneofReturnType__last: _TypeAlias = _typing.Literal["last"]  # noqa: Y015
     _WhichOneofArgType__last: _TypeAlias = _typing.Literal["_last", b"_last"]  # noqa: Y015
     _WhichOneofReturnType__max_chars: _TypeAlias = _typing.Literal["max_chars"]  # noqa: Y015
     _WhichOneofArgType__max_chars: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__depth) -> _WhichOneofReturnType__depth | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__first) -> _WhichOneofReturnType__first | None: ...
     @_typing.overload
@@ -219,6 +231,7 @@ class ReadDocxResponse(_message.Message):
     COMMENTS_FIELD_NUMBER: _builtins.int
     CHANGES_FIELD_NUMBER: _builtins.int
     FIELDS_FIELD_NUMBER: _builtins.int
+    PROPERTIES_FIELD_NUMBER: _builtins.int
     sha256: _builtins.str
     """The hex SHA-256 of the file that was read."""
     total: _builtins.int
@@ -247,7 +260,11 @@ class ReadDocxResponse(_message.Message):
 
     @_builtins.property
     def fields(self) -> _containers.RepeatedCompositeFieldContainer[_docx_fill_pb2.FormField]:
-        """The placeholders and content controls, in index order."""
+        """The blanks and content controls, in index order."""
+
+    @_builtins.property
+    def properties(self) -> _containers.RepeatedCompositeFieldContainer[Global___FileProperty]:
+        """What the file says of people and of its own history."""
 
     def __init__(
         self,
@@ -261,14 +278,47 @@ class ReadDocxResponse(_message.Message):
         comments: _abc.Iterable[Global___Comment] | None = ...,
         changes: _abc.Iterable[Global___TrackedChange] | None = ...,
         fields: _abc.Iterable[_docx_fill_pb2.FormField] | None = ...,
+        properties: _abc.Iterable[Global___FileProperty] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["next", b"next"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "comments", b"comments", "fields", b"fields", "next", b"next", "paragraphs", b"paragraphs", "sha256", b"sha256", "total", b"total", "truncated", b"truncated", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "comments", b"comments", "fields", b"fields", "next", b"next", "paragraphs", b"paragraphs", "properties", b"properties", "sha256", b"sha256", "total", b"total", "truncated", b"truncated", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReadDocxResponse: _TypeAlias = ReadDocxResponse  # noqa: Y015
+
+@_typing.final
+class FileProperty(_message.Message):
+    """Something that a file stores besides its text."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    PARTIAL_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """What it is, such as creator or comment author."""
+    value: _builtins.str
+    """What it says."""
+    partial: _builtins.bool
+    """Set when the value is one piece of a value that exceeds the budget."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        value: _builtins.str = ...,
+        partial: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_partial", b"_partial", "partial", b"partial"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_partial", b"_partial", "name", b"name", "partial", b"partial", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__partial: _TypeAlias = _typing.Literal["partial"]  # noqa: Y015
+    _WhichOneofArgType__partial: _TypeAlias = _typing.Literal["_partial", b"_partial"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__partial) -> _WhichOneofReturnType__partial | None: ...
+
+Global___FileProperty: _TypeAlias = FileProperty  # noqa: Y015
 
 @_typing.final
 class Paragraph(_message.Message):
@@ -295,6 +345,10 @@ class Paragraph(_message.Message):
     ALT_TEXTS_FIELD_NUMBER: _builtins.int
     CHOICES_FIELD_NUMBER: _builtins.int
     CLAUSE_FIELD_NUMBER: _builtins.int
+    STRUCK_FIELD_NUMBER: _builtins.int
+    STRUCK_STARTS_FIELD_NUMBER: _builtins.int
+    LINKS_FIELD_NUMBER: _builtins.int
+    CLIPPED_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The address that edits use, from 1."""
     text: _builtins.str
@@ -323,25 +377,39 @@ class Paragraph(_message.Message):
     """How many pictures, charts and embedded objects it holds."""
     clause: _builtins.str
     """Its full number as people cite it, such as 3.2(a), whether Word counts it or the author typed it."""
+    clipped: _builtins.bool
+    """Set when an outline gives only its run-in title or first words."""
     @_builtins.property
     def cell(self) -> Global___Cell:
         """Its table cell."""
 
     @_builtins.property
     def comments(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Optional. The ids of the comments on it."""
+        """The ids of the comments on it."""
 
     @_builtins.property
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Optional. The indices of the footnotes and endnotes that it refers to."""
+        """The indices of the footnotes and endnotes that it refers to."""
 
     @_builtins.property
     def alt_texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Optional. Those pictures' alternative texts."""
+        """Those pictures' alternative texts."""
 
     @_builtins.property
     def choices(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Optional. What its old-style drop-down form fields show."""
+        """What its old-style drop-down form fields show."""
+
+    @_builtins.property
+    def struck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The phrases of the text that are formatted as struck out."""
+
+    @_builtins.property
+    def struck_starts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Where each of those starts in the text, in characters from 0."""
+
+    @_builtins.property
+    def links(self) -> _containers.RepeatedCompositeFieldContainer[Global___TextLink]:
+        """Its links."""
 
     def __init__(
         self,
@@ -365,13 +433,19 @@ class Paragraph(_message.Message):
         alt_texts: _abc.Iterable[_builtins.str] | None = ...,
         choices: _abc.Iterable[_builtins.str] | None = ...,
         clause: _builtins.str | None = ...,
+        struck: _abc.Iterable[_builtins.str] | None = ...,
+        struck_starts: _abc.Iterable[_builtins.int] | None = ...,
+        links: _abc.Iterable[Global___TextLink] | None = ...,
+        clipped: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_clause", b"_clause", "_deleted", b"_deleted", "_has_changes", b"_has_changes", "_hidden", b"_hidden", "_in_text_box", b"_in_text_box", "_label", b"_label", "_level", b"_level", "_partial", b"_partial", "_pictures", b"_pictures", "_story", b"_story", "cell", b"cell", "clause", b"clause", "deleted", b"deleted", "has_changes", b"has_changes", "hidden", b"hidden", "in_text_box", b"in_text_box", "label", b"label", "level", b"level", "partial", b"partial", "pictures", b"pictures", "story", b"story"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_clause", b"_clause", "_clipped", b"_clipped", "_deleted", b"_deleted", "_has_changes", b"_has_changes", "_hidden", b"_hidden", "_in_text_box", b"_in_text_box", "_label", b"_label", "_level", b"_level", "_partial", b"_partial", "_pictures", b"_pictures", "_story", b"_story", "cell", b"cell", "clause", b"clause", "clipped", b"clipped", "deleted", b"deleted", "has_changes", b"has_changes", "hidden", b"hidden", "in_text_box", b"in_text_box", "label", b"label", "level", b"level", "partial", b"partial", "pictures", b"pictures", "story", b"story"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clause", b"_clause", "_deleted", b"_deleted", "_has_changes", b"_has_changes", "_hidden", b"_hidden", "_in_text_box", b"_in_text_box", "_label", b"_label", "_level", b"_level", "_partial", b"_partial", "_pictures", b"_pictures", "_story", b"_story", "alt_texts", b"alt_texts", "cell", b"cell", "choices", b"choices", "clause", b"clause", "comments", b"comments", "deleted", b"deleted", "has_changes", b"has_changes", "hidden", b"hidden", "in_table", b"in_table", "in_text_box", b"in_text_box", "index", b"index", "label", b"label", "level", b"level", "notes", b"notes", "partial", b"partial", "pictures", b"pictures", "story", b"story", "style", b"style", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clause", b"_clause", "_clipped", b"_clipped", "_deleted", b"_deleted", "_has_changes", b"_has_changes", "_hidden", b"_hidden", "_in_text_box", b"_in_text_box", "_label", b"_label", "_level", b"_level", "_partial", b"_partial", "_pictures", b"_pictures", "_story", b"_story", "alt_texts", b"alt_texts", "cell", b"cell", "choices", b"choices", "clause", b"clause", "clipped", b"clipped", "comments", b"comments", "deleted", b"deleted", "has_changes", b"has_changes", "hidden", b"hidden", "in_table", b"in_table", "in_text_box", b"in_text_box", "index", b"index", "label", b"label", "level", b"level", "links", b"links", "notes", b"notes", "partial", b"partial", "pictures", b"pictures", "story", b"story", "struck", b"struck", "struck_starts", b"struck_starts", "style", b"style", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__clause: _TypeAlias = _typing.Literal["clause"]  # noqa: Y015
     _WhichOneofArgType__clause: _TypeAlias = _typing.Literal["_clause", b"_clause"]  # noqa: Y015
+    _WhichOneofReturnType__clipped: _TypeAlias = _typing.Literal["clipped"]  # noqa: Y015
+    _WhichOneofArgType__clipped: _TypeAlias = _typing.Literal["_clipped", b"_clipped"]  # noqa: Y015
     _WhichOneofReturnType__deleted: _TypeAlias = _typing.Literal["deleted"]  # noqa: Y015
     _WhichOneofArgType__deleted: _TypeAlias = _typing.Literal["_deleted", b"_deleted"]  # noqa: Y015
     _WhichOneofReturnType__has_changes: _TypeAlias = _typing.Literal["has_changes"]  # noqa: Y015
@@ -393,6 +467,8 @@ class Paragraph(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__clause) -> _WhichOneofReturnType__clause | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__clipped) -> _WhichOneofReturnType__clipped | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__deleted) -> _WhichOneofReturnType__deleted | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__has_changes) -> _WhichOneofReturnType__has_changes | None: ...
@@ -412,6 +488,36 @@ class Paragraph(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__story) -> _WhichOneofReturnType__story | None: ...
 
 Global___Paragraph: _TypeAlias = Paragraph  # noqa: Y015
+
+@_typing.final
+class TextLink(_message.Message):
+    """A link in a paragraph."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """The words that are linked; empty for a picture."""
+    target: _builtins.str
+    """An address, or # and the name of a bookmark."""
+    start: _builtins.int
+    """Where the words start in the paragraph's text, in characters from 0."""
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        target: _builtins.str = ...,
+        start: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["start", b"start", "target", b"target", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TextLink: _TypeAlias = TextLink  # noqa: Y015
 
 @_typing.final
 class Cell(_message.Message):

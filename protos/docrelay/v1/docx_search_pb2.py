@@ -24,19 +24,27 @@ _sym_db = _symbol_database.Default()
 
 from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
 from docrelay.v1 import docx_read_pb2 as docrelay_dot_v1_dot_docx__read__pb2
+from docrelay.v1 import options_pb2 as docrelay_dot_v1_dot_options__pb2
+from google.api import field_behavior_pb2 as google_dot_api_dot_field__behavior__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x64ocrelay/v1/docx_search.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1b\x64ocrelay/v1/docx_read.proto\"\xa4\x01\n\x11SearchDocxRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\r\n\x05query\x18\x02 \x01(\t\x12\r\n\x05regex\x18\x03 \x01(\x08\x12\x12\n\nmatch_case\x18\x04 \x01(\x08\x12\x16\n\tmax_chars\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06offset\x18\x06 \x01(\x05\x42\x0c\n\n_max_chars\"\xb8\x01\n\x12SearchDocxResponse\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\r\n\x05total\x18\x02 \x01(\x05\x12\'\n\x04hits\x18\x03 \x03(\x0b\x32\x19.docrelay.v1.ParagraphHit\x12\x11\n\ttruncated\x18\x04 \x01(\x08\x12\x1f\n\x04next\x18\x05 \x01(\x0b\x32\x11.docrelay.v1.Next\x12&\n\x08warnings\x18\x06 \x03(\x0b\x32\x14.docrelay.v1.Warning\"\xe6\x01\n\x0cParagraphHit\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x12\n\x05label\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07heading\x18\x03 \x01(\tH\x01\x88\x01\x01\x12&\n\x05story\x18\x04 \x01(\x0e\x32\x12.docrelay.v1.StoryH\x02\x88\x01\x01\x12\x0f\n\x07snippet\x18\x05 \x01(\t\x12\x13\n\x06\x63lause\x18\x06 \x01(\tH\x03\x88\x01\x01\x12\x16\n\tis_clause\x18\x07 \x01(\x08H\x04\x88\x01\x01\x42\x08\n\x06_labelB\n\n\x08_headingB\x08\n\x06_storyB\t\n\x07_clauseB\x0c\n\n_is_clauseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x64ocrelay/v1/docx_search.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x1b\x64ocrelay/v1/docx_read.proto\x1a\x19\x64ocrelay/v1/options.proto\x1a\x1fgoogle/api/field_behavior.proto\"\xc3\x01\n\x11SearchDocxRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x12\n\x05query\x18\x02 \x01(\tB\x03\xe0\x41\x02\x12\r\n\x05regex\x18\x03 \x01(\x08\x12\x12\n\nmatch_case\x18\x04 \x01(\x08\x12\x16\n\tmax_chars\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06offset\x18\x06 \x01(\x05\x12\x18\n\nwhole_word\x18\x07 \x01(\x08\x42\x04\xe8\xf3\x18\x01\x42\x0c\n\n_max_chars\"\xb8\x01\n\x12SearchDocxResponse\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\r\n\x05total\x18\x02 \x01(\x05\x12\'\n\x04hits\x18\x03 \x03(\x0b\x32\x19.docrelay.v1.ParagraphHit\x12\x11\n\ttruncated\x18\x04 \x01(\x08\x12\x1f\n\x04next\x18\x05 \x01(\x0b\x32\x11.docrelay.v1.Next\x12&\n\x08warnings\x18\x06 \x03(\x0b\x32\x14.docrelay.v1.Warning\"\xfc\x01\n\x0cParagraphHit\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x12\n\x05label\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07heading\x18\x03 \x01(\tH\x01\x88\x01\x01\x12&\n\x05story\x18\x04 \x01(\x0e\x32\x12.docrelay.v1.StoryH\x02\x88\x01\x01\x12\x0f\n\x07snippet\x18\x05 \x01(\t\x12\x13\n\x06\x63lause\x18\x06 \x01(\tH\x03\x88\x01\x01\x12\x16\n\tis_clause\x18\x07 \x01(\x08H\x04\x88\x01\x01\x12\x14\n\x06struck\x18\x08 \x03(\tB\x04\xe0\xf3\x18\x01\x42\x08\n\x06_labelB\n\n\x08_headingB\x08\n\x06_storyB\t\n\x07_clauseB\x0c\n\n_is_clauseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.docx_search_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SEARCHDOCXREQUEST']._serialized_start=104
-  _globals['_SEARCHDOCXREQUEST']._serialized_end=268
-  _globals['_SEARCHDOCXRESPONSE']._serialized_start=271
-  _globals['_SEARCHDOCXRESPONSE']._serialized_end=455
-  _globals['_PARAGRAPHHIT']._serialized_start=458
-  _globals['_PARAGRAPHHIT']._serialized_end=688
+  _globals['_SEARCHDOCXREQUEST'].fields_by_name['query']._loaded_options = None
+  _globals['_SEARCHDOCXREQUEST'].fields_by_name['query']._serialized_options = b'\340A\002'
+  _globals['_SEARCHDOCXREQUEST'].fields_by_name['whole_word']._loaded_options = None
+  _globals['_SEARCHDOCXREQUEST'].fields_by_name['whole_word']._serialized_options = b'\350\363\030\001'
+  _globals['_PARAGRAPHHIT'].fields_by_name['struck']._loaded_options = None
+  _globals['_PARAGRAPHHIT'].fields_by_name['struck']._serialized_options = b'\340\363\030\001'
+  _globals['_SEARCHDOCXREQUEST']._serialized_start=164
+  _globals['_SEARCHDOCXREQUEST']._serialized_end=359
+  _globals['_SEARCHDOCXRESPONSE']._serialized_start=362
+  _globals['_SEARCHDOCXRESPONSE']._serialized_end=546
+  _globals['_PARAGRAPHHIT']._serialized_start=549
+  _globals['_PARAGRAPHHIT']._serialized_end=801
 # @@protoc_insertion_point(module_scope)

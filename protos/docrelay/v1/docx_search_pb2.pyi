@@ -32,8 +32,9 @@ class SearchDocxRequest(_message.Message):
     MATCH_CASE_FIELD_NUMBER: _builtins.int
     MAX_CHARS_FIELD_NUMBER: _builtins.int
     OFFSET_FIELD_NUMBER: _builtins.int
+    WHOLE_WORD_FIELD_NUMBER: _builtins.int
     query: _builtins.str
-    """Required. Words within one paragraph, or a clause number such as 3.2(a)."""
+    """Words within one paragraph, or a clause number such as 3.2(a)."""
     regex: _builtins.bool
     """Read query as a regular expression."""
     match_case: _builtins.bool
@@ -42,6 +43,8 @@ class SearchDocxRequest(_message.Message):
     """Reply budget; default 9000."""
     offset: _builtins.int
     """From the last reply's next."""
+    whole_word: _builtins.bool
+    """Passes by matches inside a longer word or number."""
     @_builtins.property
     def document(self) -> _document_pb2.Document:
         """The Word file."""
@@ -55,10 +58,11 @@ class SearchDocxRequest(_message.Message):
         match_case: _builtins.bool = ...,
         max_chars: _builtins.int | None = ...,
         offset: _builtins.int = ...,
+        whole_word: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars", "document", b"document", "max_chars", b"max_chars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars", "document", b"document", "match_case", b"match_case", "max_chars", b"max_chars", "offset", b"offset", "query", b"query", "regex", b"regex"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars", "document", b"document", "match_case", b"match_case", "max_chars", b"max_chars", "offset", b"offset", "query", b"query", "regex", b"regex", "whole_word", b"whole_word"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_chars: _TypeAlias = _typing.Literal["max_chars"]  # noqa: Y015
     _WhichOneofArgType__max_chars: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars"]  # noqa: Y015
@@ -94,7 +98,7 @@ class SearchDocxResponse(_message.Message):
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
-        """What was not searched, and matches in hidden text and comments."""
+        """What was not searched, and matches in hidden text, links' targets and comments."""
 
     def __init__(
         self,
@@ -127,6 +131,7 @@ class ParagraphHit(_message.Message):
     SNIPPET_FIELD_NUMBER: _builtins.int
     CLAUSE_FIELD_NUMBER: _builtins.int
     IS_CLAUSE_FIELD_NUMBER: _builtins.int
+    STRUCK_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The paragraph's index."""
     label: _builtins.str
@@ -141,6 +146,10 @@ class ParagraphHit(_message.Message):
     """The paragraph's full clause number."""
     is_clause: _builtins.bool
     """Set when the query is this clause's number."""
+    @_builtins.property
+    def struck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The phrases of the snippet that are formatted as struck out."""
+
     def __init__(
         self,
         *,
@@ -151,10 +160,11 @@ class ParagraphHit(_message.Message):
         snippet: _builtins.str = ...,
         clause: _builtins.str | None = ...,
         is_clause: _builtins.bool | None = ...,
+        struck: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_clause", b"_clause", "_heading", b"_heading", "_is_clause", b"_is_clause", "_label", b"_label", "_story", b"_story", "clause", b"clause", "heading", b"heading", "is_clause", b"is_clause", "label", b"label", "story", b"story"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clause", b"_clause", "_heading", b"_heading", "_is_clause", b"_is_clause", "_label", b"_label", "_story", b"_story", "clause", b"clause", "heading", b"heading", "index", b"index", "is_clause", b"is_clause", "label", b"label", "snippet", b"snippet", "story", b"story"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clause", b"_clause", "_heading", b"_heading", "_is_clause", b"_is_clause", "_label", b"_label", "_story", b"_story", "clause", b"clause", "heading", b"heading", "index", b"index", "is_clause", b"is_clause", "label", b"label", "snippet", b"snippet", "story", b"story", "struck", b"struck"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__clause: _TypeAlias = _typing.Literal["clause"]  # noqa: Y015
     _WhichOneofArgType__clause: _TypeAlias = _typing.Literal["_clause", b"_clause"]  # noqa: Y015

@@ -22,7 +22,9 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from docrelay.v1 import docx_assemble_pb2 as docrelay_dot_v1_dot_docx__assemble__pb2
 from docrelay.v1 import docx_blocks_pb2 as docrelay_dot_v1_dot_docx__blocks__pb2
+from docrelay.v1 import docx_compare_pb2 as docrelay_dot_v1_dot_docx__compare__pb2
 from docrelay.v1 import docx_create_pb2 as docrelay_dot_v1_dot_docx__create__pb2
 from docrelay.v1 import docx_edit_pb2 as docrelay_dot_v1_dot_docx__edit__pb2
 from docrelay.v1 import docx_layout_pb2 as docrelay_dot_v1_dot_docx__layout__pb2
@@ -31,13 +33,13 @@ from docrelay.v1 import docx_reformat_pb2 as docrelay_dot_v1_dot_docx__reformat_
 from docrelay.v1 import docx_search_pb2 as docrelay_dot_v1_dot_docx__search__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x64ocrelay/v1/docx_service.proto\x12\x0b\x64ocrelay.v1\x1a\x1d\x64ocrelay/v1/docx_blocks.proto\x1a\x1d\x64ocrelay/v1/docx_create.proto\x1a\x1b\x64ocrelay/v1/docx_edit.proto\x1a\x1d\x64ocrelay/v1/docx_layout.proto\x1a\x1b\x64ocrelay/v1/docx_read.proto\x1a\x1f\x64ocrelay/v1/docx_reformat.proto\x1a\x1d\x64ocrelay/v1/docx_search.proto2\xa9\x06\n\x0b\x44ocxService\x12G\n\x08ReadDocx\x12\x1c.docrelay.v1.ReadDocxRequest\x1a\x1d.docrelay.v1.ReadDocxResponse\x12G\n\x08\x45\x64itDocx\x12\x1c.docrelay.v1.EditDocxRequest\x1a\x1d.docrelay.v1.EditDocxResponse\x12M\n\nCreateDocx\x12\x1e.docrelay.v1.CreateDocxRequest\x1a\x1f.docrelay.v1.CreateDocxResponse\x12M\n\nSearchDocx\x12\x1e.docrelay.v1.SearchDocxRequest\x1a\x1f.docrelay.v1.SearchDocxResponse\x12S\n\x0cReformatDocx\x12 .docrelay.v1.ReformatDocxRequest\x1a!.docrelay.v1.ReformatDocxResponse\x12P\n\x0bGetContents\x12\x1f.docrelay.v1.GetContentsRequest\x1a .docrelay.v1.GetContentsResponse\x12J\n\tGetStyles\x12\x1d.docrelay.v1.GetStylesRequest\x1a\x1e.docrelay.v1.GetStylesResponse\x12V\n\rWriteContents\x12!.docrelay.v1.WriteContentsRequest\x1a\".docrelay.v1.WriteContentsResponse\x12P\n\x0bWriteStyles\x12\x1f.docrelay.v1.WriteStylesRequest\x1a .docrelay.v1.WriteStylesResponse\x12M\n\nLayOutDocx\x12\x1e.docrelay.v1.LayOutDocxRequest\x1a\x1f.docrelay.v1.LayOutDocxResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x64ocrelay/v1/docx_service.proto\x12\x0b\x64ocrelay.v1\x1a\x1f\x64ocrelay/v1/docx_assemble.proto\x1a\x1d\x64ocrelay/v1/docx_blocks.proto\x1a\x1e\x64ocrelay/v1/docx_compare.proto\x1a\x1d\x64ocrelay/v1/docx_create.proto\x1a\x1b\x64ocrelay/v1/docx_edit.proto\x1a\x1d\x64ocrelay/v1/docx_layout.proto\x1a\x1b\x64ocrelay/v1/docx_read.proto\x1a\x1f\x64ocrelay/v1/docx_reformat.proto\x1a\x1d\x64ocrelay/v1/docx_search.proto2\xa2\x08\n\x0b\x44ocxService\x12G\n\x08ReadDocx\x12\x1c.docrelay.v1.ReadDocxRequest\x1a\x1d.docrelay.v1.ReadDocxResponse\x12G\n\x08\x45\x64itDocx\x12\x1c.docrelay.v1.EditDocxRequest\x1a\x1d.docrelay.v1.EditDocxResponse\x12M\n\nCreateDocx\x12\x1e.docrelay.v1.CreateDocxRequest\x1a\x1f.docrelay.v1.CreateDocxResponse\x12M\n\nSearchDocx\x12\x1e.docrelay.v1.SearchDocxRequest\x1a\x1f.docrelay.v1.SearchDocxResponse\x12S\n\x0cReformatDocx\x12 .docrelay.v1.ReformatDocxRequest\x1a!.docrelay.v1.ReformatDocxResponse\x12S\n\x0c\x41ssembleDocx\x12 .docrelay.v1.AssembleDocxRequest\x1a!.docrelay.v1.AssembleDocxResponse\x12P\n\x0b\x43ompareDocx\x12\x1f.docrelay.v1.CompareDocxRequest\x1a .docrelay.v1.CompareDocxResponse\x12P\n\x0bGetContents\x12\x1f.docrelay.v1.GetContentsRequest\x1a .docrelay.v1.GetContentsResponse\x12J\n\tGetStyles\x12\x1d.docrelay.v1.GetStylesRequest\x1a\x1e.docrelay.v1.GetStylesResponse\x12V\n\rWriteContents\x12!.docrelay.v1.WriteContentsRequest\x1a\".docrelay.v1.WriteContentsResponse\x12P\n\x0bWriteStyles\x12\x1f.docrelay.v1.WriteStylesRequest\x1a .docrelay.v1.WriteStylesResponse\x12M\n\nLayOutDocx\x12\x1e.docrelay.v1.LayOutDocxRequest\x1a\x1f.docrelay.v1.LayOutDocxResponse\x12P\n\x0b\x43onvertDocx\x12\x1f.docrelay.v1.ConvertDocxRequest\x1a .docrelay.v1.ConvertDocxResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.docx_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_DOCXSERVICE']._serialized_start=263
-  _globals['_DOCXSERVICE']._serialized_end=1072
+  _globals['_DOCXSERVICE']._serialized_start=328
+  _globals['_DOCXSERVICE']._serialized_end=1386
 # @@protoc_insertion_point(module_scope)

@@ -3,7 +3,9 @@
 import grpc
 import warnings
 
+from docrelay.v1 import docx_assemble_pb2 as docrelay_dot_v1_dot_docx__assemble__pb2
 from docrelay.v1 import docx_blocks_pb2 as docrelay_dot_v1_dot_docx__blocks__pb2
+from docrelay.v1 import docx_compare_pb2 as docrelay_dot_v1_dot_docx__compare__pb2
 from docrelay.v1 import docx_create_pb2 as docrelay_dot_v1_dot_docx__create__pb2
 from docrelay.v1 import docx_edit_pb2 as docrelay_dot_v1_dot_docx__edit__pb2
 from docrelay.v1 import docx_layout_pb2 as docrelay_dot_v1_dot_docx__layout__pb2
@@ -66,6 +68,16 @@ class DocxServiceStub:
                 request_serializer=docrelay_dot_v1_dot_docx__reformat__pb2.ReformatDocxRequest.SerializeToString,
                 response_deserializer=docrelay_dot_v1_dot_docx__reformat__pb2.ReformatDocxResponse.FromString,
                 _registered_method=True)
+        self.AssembleDocx = channel.unary_unary(
+                '/docrelay.v1.DocxService/AssembleDocx',
+                request_serializer=docrelay_dot_v1_dot_docx__assemble__pb2.AssembleDocxRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_docx__assemble__pb2.AssembleDocxResponse.FromString,
+                _registered_method=True)
+        self.CompareDocx = channel.unary_unary(
+                '/docrelay.v1.DocxService/CompareDocx',
+                request_serializer=docrelay_dot_v1_dot_docx__compare__pb2.CompareDocxRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_docx__compare__pb2.CompareDocxResponse.FromString,
+                _registered_method=True)
         self.GetContents = channel.unary_unary(
                 '/docrelay.v1.DocxService/GetContents',
                 request_serializer=docrelay_dot_v1_dot_docx__blocks__pb2.GetContentsRequest.SerializeToString,
@@ -90,6 +102,11 @@ class DocxServiceStub:
                 '/docrelay.v1.DocxService/LayOutDocx',
                 request_serializer=docrelay_dot_v1_dot_docx__layout__pb2.LayOutDocxRequest.SerializeToString,
                 response_deserializer=docrelay_dot_v1_dot_docx__layout__pb2.LayOutDocxResponse.FromString,
+                _registered_method=True)
+        self.ConvertDocx = channel.unary_unary(
+                '/docrelay.v1.DocxService/ConvertDocx',
+                request_serializer=docrelay_dot_v1_dot_docx__layout__pb2.ConvertDocxRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_docx__layout__pb2.ConvertDocxResponse.FromString,
                 _registered_method=True)
 
 
@@ -132,6 +149,20 @@ class DocxServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AssembleDocx(self, request, context):
+        """Joins files, each of which keeps its look.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CompareDocx(self, request, context):
+        """Lists how two versions of a file differ, and can write that as tracked changes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetContents(self, request, context):
         """Reads a batch of the body as blocks.
         """
@@ -167,6 +198,13 @@ class DocxServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ConvertDocx(self, request, context):
+        """Has LibreOffice make a PDF of a Word file, or a Word file of a .doc, .odt or .rtf.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_DocxServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -195,6 +233,16 @@ def add_DocxServiceServicer_to_server(servicer, server):
                     request_deserializer=docrelay_dot_v1_dot_docx__reformat__pb2.ReformatDocxRequest.FromString,
                     response_serializer=docrelay_dot_v1_dot_docx__reformat__pb2.ReformatDocxResponse.SerializeToString,
             ),
+            'AssembleDocx': grpc.unary_unary_rpc_method_handler(
+                    servicer.AssembleDocx,
+                    request_deserializer=docrelay_dot_v1_dot_docx__assemble__pb2.AssembleDocxRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_docx__assemble__pb2.AssembleDocxResponse.SerializeToString,
+            ),
+            'CompareDocx': grpc.unary_unary_rpc_method_handler(
+                    servicer.CompareDocx,
+                    request_deserializer=docrelay_dot_v1_dot_docx__compare__pb2.CompareDocxRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_docx__compare__pb2.CompareDocxResponse.SerializeToString,
+            ),
             'GetContents': grpc.unary_unary_rpc_method_handler(
                     servicer.GetContents,
                     request_deserializer=docrelay_dot_v1_dot_docx__blocks__pb2.GetContentsRequest.FromString,
@@ -219,6 +267,11 @@ def add_DocxServiceServicer_to_server(servicer, server):
                     servicer.LayOutDocx,
                     request_deserializer=docrelay_dot_v1_dot_docx__layout__pb2.LayOutDocxRequest.FromString,
                     response_serializer=docrelay_dot_v1_dot_docx__layout__pb2.LayOutDocxResponse.SerializeToString,
+            ),
+            'ConvertDocx': grpc.unary_unary_rpc_method_handler(
+                    servicer.ConvertDocx,
+                    request_deserializer=docrelay_dot_v1_dot_docx__layout__pb2.ConvertDocxRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_docx__layout__pb2.ConvertDocxResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -368,6 +421,60 @@ class DocxService:
             _registered_method=True)
 
     @staticmethod
+    def AssembleDocx(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.DocxService/AssembleDocx',
+            docrelay_dot_v1_dot_docx__assemble__pb2.AssembleDocxRequest.SerializeToString,
+            docrelay_dot_v1_dot_docx__assemble__pb2.AssembleDocxResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CompareDocx(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.DocxService/CompareDocx',
+            docrelay_dot_v1_dot_docx__compare__pb2.CompareDocxRequest.SerializeToString,
+            docrelay_dot_v1_dot_docx__compare__pb2.CompareDocxResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def GetContents(request,
             target,
             options=(),
@@ -492,6 +599,33 @@ class DocxService:
             '/docrelay.v1.DocxService/LayOutDocx',
             docrelay_dot_v1_dot_docx__layout__pb2.LayOutDocxRequest.SerializeToString,
             docrelay_dot_v1_dot_docx__layout__pb2.LayOutDocxResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ConvertDocx(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.DocxService/ConvertDocx',
+            docrelay_dot_v1_dot_docx__layout__pb2.ConvertDocxRequest.SerializeToString,
+            docrelay_dot_v1_dot_docx__layout__pb2.ConvertDocxResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -4,7 +4,9 @@ isort:skip_file
 """
 
 from collections import abc as _abc
+from docrelay.v1 import docx_assemble_pb2 as _docx_assemble_pb2
 from docrelay.v1 import docx_blocks_pb2 as _docx_blocks_pb2
+from docrelay.v1 import docx_compare_pb2 as _docx_compare_pb2
 from docrelay.v1 import docx_create_pb2 as _docx_create_pb2
 from docrelay.v1 import docx_edit_pb2 as _docx_edit_pb2
 from docrelay.v1 import docx_layout_pb2 as _docx_layout_pb2
@@ -49,6 +51,10 @@ class DocxServiceStub:
     """Finds words, a pattern or a clause number in every story."""
     ReformatDocx: _grpc.UnaryUnaryMultiCallable[_docx_reformat_pb2.ReformatDocxRequest, _docx_reformat_pb2.ReformatDocxResponse]
     """Restyles a draft to a template, keeping all its content."""
+    AssembleDocx: _grpc.UnaryUnaryMultiCallable[_docx_assemble_pb2.AssembleDocxRequest, _docx_assemble_pb2.AssembleDocxResponse]
+    """Joins files, each of which keeps its look."""
+    CompareDocx: _grpc.UnaryUnaryMultiCallable[_docx_compare_pb2.CompareDocxRequest, _docx_compare_pb2.CompareDocxResponse]
+    """Lists how two versions of a file differ, and can write that as tracked changes."""
     GetContents: _grpc.UnaryUnaryMultiCallable[_docx_blocks_pb2.GetContentsRequest, _docx_blocks_pb2.GetContentsResponse]
     """Reads a batch of the body as blocks."""
     GetStyles: _grpc.UnaryUnaryMultiCallable[_docx_blocks_pb2.GetStylesRequest, _docx_blocks_pb2.GetStylesResponse]
@@ -59,6 +65,8 @@ class DocxServiceStub:
     """Merges styles and a page set-up into a file."""
     LayOutDocx: _grpc.UnaryUnaryMultiCallable[_docx_layout_pb2.LayOutDocxRequest, _docx_layout_pb2.LayOutDocxResponse]
     """Has LibreOffice lay a file out as a PDF."""
+    ConvertDocx: _grpc.UnaryUnaryMultiCallable[_docx_layout_pb2.ConvertDocxRequest, _docx_layout_pb2.ConvertDocxResponse]
+    """Has LibreOffice make a PDF of a Word file, or a Word file of a .doc, .odt or .rtf."""
 
 @_typing.type_check_only
 class DocxServiceAsyncStub(DocxServiceStub):
@@ -75,6 +83,10 @@ class DocxServiceAsyncStub(DocxServiceStub):
     """Finds words, a pattern or a clause number in every story."""
     ReformatDocx: _aio.UnaryUnaryMultiCallable[_docx_reformat_pb2.ReformatDocxRequest, _docx_reformat_pb2.ReformatDocxResponse]  # type: ignore[assignment]
     """Restyles a draft to a template, keeping all its content."""
+    AssembleDocx: _aio.UnaryUnaryMultiCallable[_docx_assemble_pb2.AssembleDocxRequest, _docx_assemble_pb2.AssembleDocxResponse]  # type: ignore[assignment]
+    """Joins files, each of which keeps its look."""
+    CompareDocx: _aio.UnaryUnaryMultiCallable[_docx_compare_pb2.CompareDocxRequest, _docx_compare_pb2.CompareDocxResponse]  # type: ignore[assignment]
+    """Lists how two versions of a file differ, and can write that as tracked changes."""
     GetContents: _aio.UnaryUnaryMultiCallable[_docx_blocks_pb2.GetContentsRequest, _docx_blocks_pb2.GetContentsResponse]  # type: ignore[assignment]
     """Reads a batch of the body as blocks."""
     GetStyles: _aio.UnaryUnaryMultiCallable[_docx_blocks_pb2.GetStylesRequest, _docx_blocks_pb2.GetStylesResponse]  # type: ignore[assignment]
@@ -85,6 +97,8 @@ class DocxServiceAsyncStub(DocxServiceStub):
     """Merges styles and a page set-up into a file."""
     LayOutDocx: _aio.UnaryUnaryMultiCallable[_docx_layout_pb2.LayOutDocxRequest, _docx_layout_pb2.LayOutDocxResponse]  # type: ignore[assignment]
     """Has LibreOffice lay a file out as a PDF."""
+    ConvertDocx: _aio.UnaryUnaryMultiCallable[_docx_layout_pb2.ConvertDocxRequest, _docx_layout_pb2.ConvertDocxResponse]  # type: ignore[assignment]
+    """Has LibreOffice make a PDF of a Word file, or a Word file of a .doc, .odt or .rtf."""
 
 class DocxServiceServicer(metaclass=_abc_1.ABCMeta):
     """Word files: bytes in, bytes out. No call changes any state, so each is safe to retry."""
@@ -130,6 +144,22 @@ class DocxServiceServicer(metaclass=_abc_1.ABCMeta):
         """Restyles a draft to a template, keeping all its content."""
 
     @_abc_1.abstractmethod
+    def AssembleDocx(
+        self,
+        request: _docx_assemble_pb2.AssembleDocxRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_docx_assemble_pb2.AssembleDocxResponse, _abc.Awaitable[_docx_assemble_pb2.AssembleDocxResponse]]:
+        """Joins files, each of which keeps its look."""
+
+    @_abc_1.abstractmethod
+    def CompareDocx(
+        self,
+        request: _docx_compare_pb2.CompareDocxRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_docx_compare_pb2.CompareDocxResponse, _abc.Awaitable[_docx_compare_pb2.CompareDocxResponse]]:
+        """Lists how two versions of a file differ, and can write that as tracked changes."""
+
+    @_abc_1.abstractmethod
     def GetContents(
         self,
         request: _docx_blocks_pb2.GetContentsRequest,
@@ -168,5 +198,13 @@ class DocxServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_docx_layout_pb2.LayOutDocxResponse, _abc.Awaitable[_docx_layout_pb2.LayOutDocxResponse]]:
         """Has LibreOffice lay a file out as a PDF."""
+
+    @_abc_1.abstractmethod
+    def ConvertDocx(
+        self,
+        request: _docx_layout_pb2.ConvertDocxRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_docx_layout_pb2.ConvertDocxResponse, _abc.Awaitable[_docx_layout_pb2.ConvertDocxResponse]]:
+        """Has LibreOffice make a PDF of a Word file, or a Word file of a .doc, .odt or .rtf."""
 
 def add_DocxServiceServicer_to_server(servicer: DocxServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -23,9 +23,10 @@ _sym_db = _symbol_database.Default()
 
 
 from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
+from docrelay.v1 import options_pb2 as docrelay_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x64ocrelay/v1/fields.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\":\n\x0b\x46ieldSchema\x12\x11\n\x07\x62uiltin\x18\x01 \x01(\tH\x00\x12\x0e\n\x04json\x18\x02 \x01(\x0cH\x00\x42\x08\n\x06source\"\x91\x01\n\x14\x45xtractFieldsRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12(\n\x06schema\x18\x03 \x01(\x0b\x32\x18.docrelay.v1.FieldSchema\x12\x14\n\x0cocr_language\x18\x04 \x01(\t\"\x8b\x03\n\x15\x45xtractFieldsResponse\x12\x11\n\tdata_json\x18\x01 \x01(\t\x12\x13\n\x0btext_length\x18\x02 \x01(\x05\x12>\n\x06\x66ields\x18\x03 \x03(\x0b\x32..docrelay.v1.ExtractFieldsResponse.FieldsEntry\x12\x0f\n\x07missing\x18\x04 \x03(\t\x12O\n\x0fmissing_reasons\x18\x05 \x03(\x0b\x32\x36.docrelay.v1.ExtractFieldsResponse.MissingReasonsEntry\x12&\n\x08warnings\x18\x06 \x03(\x0b\x32\x14.docrelay.v1.Warning\x1aI\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12)\n\x05value\x18\x02 \x01(\x0b\x32\x1a.docrelay.v1.FieldEvidence:\x02\x38\x01\x1a\x35\n\x13MissingReasonsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xb3\x01\n\rFieldEvidence\x12\x0b\n\x03raw\x18\x01 \x01(\t\x12\x12\n\nnormalized\x18\x02 \x01(\t\x12\x11\n\x04page\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12#\n\x06region\x18\x04 \x01(\x0b\x32\x13.docrelay.v1.Region\x12\x0c\n\x04rule\x18\x05 \x01(\t\x12\x12\n\x05label\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x14\n\x0c\x63onfirmed_by\x18\x07 \x03(\tB\x07\n\x05_pageB\x08\n\x06_label\"T\n\x15ValidateFieldsRequest\x12\x11\n\tdata_json\x18\x01 \x01(\t\x12(\n\x06schema\x18\x02 \x01(\x0b\x32\x18.docrelay.v1.FieldSchema\"\xac\x01\n\x16ValidateFieldsResponse\x12\r\n\x05valid\x18\x01 \x01(\x08\x12\x0e\n\x06passed\x18\x02 \x03(\t\x12)\n\x06\x66\x61iled\x18\x03 \x03(\x0b\x32\x19.docrelay.v1.FieldFailure\x12\x0f\n\x07missing\x18\x04 \x03(\t\x12\x0f\n\x07summary\x18\x05 \x01(\t\x12&\n\x08warnings\x18\x06 \x03(\x0b\x32\x14.docrelay.v1.Warning\"-\n\x0c\x46ieldFailure\x12\r\n\x05\x66ield\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\x1a\n\x18ListDocumentTypesRequest\"\x9e\x01\n\x19ListDocumentTypesResponse\x12M\n\x0cschemas_json\x18\x01 \x03(\x0b\x32\x37.docrelay.v1.ListDocumentTypesResponse.SchemasJsonEntry\x1a\x32\n\x10SchemasJsonEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x64ocrelay/v1/fields.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x19\x64ocrelay/v1/options.proto\":\n\x0b\x46ieldSchema\x12\x11\n\x07\x62uiltin\x18\x01 \x01(\tH\x00\x12\x0e\n\x04json\x18\x02 \x01(\x0cH\x00\x42\x08\n\x06source\"\xc7\x01\n\x14\x45xtractFieldsRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12(\n\x06schema\x18\x03 \x01(\x0b\x32\x18.docrelay.v1.FieldSchema\x12\x14\n\x0cocr_language\x18\x04 \x01(\t\x12\x16\n\tmax_chars\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06offset\x18\x06 \x01(\x05\x42\x0c\n\n_max_chars\"\xd1\x03\n\x15\x45xtractFieldsResponse\x12\x11\n\tdata_json\x18\x01 \x01(\t\x12\x13\n\x0btext_length\x18\x02 \x01(\x05\x12>\n\x06\x66ields\x18\x03 \x03(\x0b\x32..docrelay.v1.ExtractFieldsResponse.FieldsEntry\x12\x0f\n\x07missing\x18\x04 \x03(\t\x12O\n\x0fmissing_reasons\x18\x05 \x03(\x0b\x32\x36.docrelay.v1.ExtractFieldsResponse.MissingReasonsEntry\x12&\n\x08warnings\x18\x06 \x03(\x0b\x32\x14.docrelay.v1.Warning\x12\x10\n\x08\x64oubtful\x18\x07 \x03(\t\x12\x11\n\ttruncated\x18\x08 \x01(\x08\x12\x1f\n\x04next\x18\t \x01(\x0b\x32\x11.docrelay.v1.Next\x1aI\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12)\n\x05value\x18\x02 \x01(\x0b\x32\x1a.docrelay.v1.FieldEvidence:\x02\x38\x01\x1a\x35\n\x13MissingReasonsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xd7\x01\n\rFieldEvidence\x12\x0b\n\x03raw\x18\x01 \x01(\t\x12\x12\n\nnormalized\x18\x02 \x01(\t\x12\x11\n\x04page\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12#\n\x06region\x18\x04 \x01(\x0b\x32\x13.docrelay.v1.Region\x12\x0c\n\x04rule\x18\x05 \x01(\t\x12\x12\n\x05label\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x1a\n\x0c\x63onfirmed_by\x18\x07 \x03(\tB\x04\xe0\xf3\x18\x01\x12\x12\n\x05\x64oubt\x18\x08 \x01(\tH\x02\x88\x01\x01\x42\x07\n\x05_pageB\x08\n\x06_labelB\x08\n\x06_doubt\"T\n\x15ValidateFieldsRequest\x12\x11\n\tdata_json\x18\x01 \x01(\t\x12(\n\x06schema\x18\x02 \x01(\x0b\x32\x18.docrelay.v1.FieldSchema\"\xc0\x01\n\x16ValidateFieldsResponse\x12\r\n\x05valid\x18\x01 \x01(\x08\x12\x0e\n\x06passed\x18\x02 \x03(\t\x12)\n\x06\x66\x61iled\x18\x03 \x03(\x0b\x32\x19.docrelay.v1.FieldFailure\x12\x0f\n\x07missing\x18\x04 \x03(\t\x12\x0f\n\x07summary\x18\x05 \x01(\t\x12&\n\x08warnings\x18\x06 \x03(\x0b\x32\x14.docrelay.v1.Warning\x12\x12\n\nproperties\x18\x07 \x03(\t\"-\n\x0c\x46ieldFailure\x12\r\n\x05\x66ield\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\x1a\n\x18ListDocumentTypesRequest\"\x9e\x01\n\x19ListDocumentTypesResponse\x12M\n\x0cschemas_json\x18\x01 \x03(\x0b\x32\x37.docrelay.v1.ListDocumentTypesResponse.SchemasJsonEntry\x1a\x32\n\x10SchemasJsonEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,30 +37,32 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_EXTRACTFIELDSRESPONSE_FIELDSENTRY']._serialized_options = b'8\001'
   _globals['_EXTRACTFIELDSRESPONSE_MISSINGREASONSENTRY']._loaded_options = None
   _globals['_EXTRACTFIELDSRESPONSE_MISSINGREASONSENTRY']._serialized_options = b'8\001'
+  _globals['_FIELDEVIDENCE'].fields_by_name['confirmed_by']._loaded_options = None
+  _globals['_FIELDEVIDENCE'].fields_by_name['confirmed_by']._serialized_options = b'\340\363\030\001'
   _globals['_LISTDOCUMENTTYPESRESPONSE_SCHEMASJSONENTRY']._loaded_options = None
   _globals['_LISTDOCUMENTTYPESRESPONSE_SCHEMASJSONENTRY']._serialized_options = b'8\001'
-  _globals['_FIELDSCHEMA']._serialized_start=69
-  _globals['_FIELDSCHEMA']._serialized_end=127
-  _globals['_EXTRACTFIELDSREQUEST']._serialized_start=130
-  _globals['_EXTRACTFIELDSREQUEST']._serialized_end=275
-  _globals['_EXTRACTFIELDSRESPONSE']._serialized_start=278
-  _globals['_EXTRACTFIELDSRESPONSE']._serialized_end=673
-  _globals['_EXTRACTFIELDSRESPONSE_FIELDSENTRY']._serialized_start=545
-  _globals['_EXTRACTFIELDSRESPONSE_FIELDSENTRY']._serialized_end=618
-  _globals['_EXTRACTFIELDSRESPONSE_MISSINGREASONSENTRY']._serialized_start=620
-  _globals['_EXTRACTFIELDSRESPONSE_MISSINGREASONSENTRY']._serialized_end=673
-  _globals['_FIELDEVIDENCE']._serialized_start=676
-  _globals['_FIELDEVIDENCE']._serialized_end=855
-  _globals['_VALIDATEFIELDSREQUEST']._serialized_start=857
-  _globals['_VALIDATEFIELDSREQUEST']._serialized_end=941
-  _globals['_VALIDATEFIELDSRESPONSE']._serialized_start=944
-  _globals['_VALIDATEFIELDSRESPONSE']._serialized_end=1116
-  _globals['_FIELDFAILURE']._serialized_start=1118
-  _globals['_FIELDFAILURE']._serialized_end=1163
-  _globals['_LISTDOCUMENTTYPESREQUEST']._serialized_start=1165
-  _globals['_LISTDOCUMENTTYPESREQUEST']._serialized_end=1191
-  _globals['_LISTDOCUMENTTYPESRESPONSE']._serialized_start=1194
-  _globals['_LISTDOCUMENTTYPESRESPONSE']._serialized_end=1352
-  _globals['_LISTDOCUMENTTYPESRESPONSE_SCHEMASJSONENTRY']._serialized_start=1302
-  _globals['_LISTDOCUMENTTYPESRESPONSE_SCHEMASJSONENTRY']._serialized_end=1352
+  _globals['_FIELDSCHEMA']._serialized_start=96
+  _globals['_FIELDSCHEMA']._serialized_end=154
+  _globals['_EXTRACTFIELDSREQUEST']._serialized_start=157
+  _globals['_EXTRACTFIELDSREQUEST']._serialized_end=356
+  _globals['_EXTRACTFIELDSRESPONSE']._serialized_start=359
+  _globals['_EXTRACTFIELDSRESPONSE']._serialized_end=824
+  _globals['_EXTRACTFIELDSRESPONSE_FIELDSENTRY']._serialized_start=696
+  _globals['_EXTRACTFIELDSRESPONSE_FIELDSENTRY']._serialized_end=769
+  _globals['_EXTRACTFIELDSRESPONSE_MISSINGREASONSENTRY']._serialized_start=771
+  _globals['_EXTRACTFIELDSRESPONSE_MISSINGREASONSENTRY']._serialized_end=824
+  _globals['_FIELDEVIDENCE']._serialized_start=827
+  _globals['_FIELDEVIDENCE']._serialized_end=1042
+  _globals['_VALIDATEFIELDSREQUEST']._serialized_start=1044
+  _globals['_VALIDATEFIELDSREQUEST']._serialized_end=1128
+  _globals['_VALIDATEFIELDSRESPONSE']._serialized_start=1131
+  _globals['_VALIDATEFIELDSRESPONSE']._serialized_end=1323
+  _globals['_FIELDFAILURE']._serialized_start=1325
+  _globals['_FIELDFAILURE']._serialized_end=1370
+  _globals['_LISTDOCUMENTTYPESREQUEST']._serialized_start=1372
+  _globals['_LISTDOCUMENTTYPESREQUEST']._serialized_end=1398
+  _globals['_LISTDOCUMENTTYPESRESPONSE']._serialized_start=1401
+  _globals['_LISTDOCUMENTTYPESRESPONSE']._serialized_end=1559
+  _globals['_LISTDOCUMENTTYPESRESPONSE_SCHEMASJSONENTRY']._serialized_start=1509
+  _globals['_LISTDOCUMENTTYPESRESPONSE_SCHEMASJSONENTRY']._serialized_end=1559
 # @@protoc_insertion_point(module_scope)

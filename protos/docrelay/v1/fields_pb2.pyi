@@ -49,7 +49,7 @@ Global___FieldSchema: _TypeAlias = FieldSchema  # noqa: Y015
 
 @_typing.final
 class ExtractFieldsRequest(_message.Message):
-    """Asks for a schema's fields from a PDF."""
+    """Asks for a schema's fields from a PDF. With neither max_chars nor offset, lists come whole."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -57,10 +57,16 @@ class ExtractFieldsRequest(_message.Message):
     PASSWORD_FIELD_NUMBER: _builtins.int
     SCHEMA_FIELD_NUMBER: _builtins.int
     OCR_LANGUAGE_FIELD_NUMBER: _builtins.int
+    MAX_CHARS_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
     password: _builtins.str
     """For an encrypted file."""
     ocr_language: _builtins.str
     """Tesseract language codes, such as "deu+eng", to recognise scanned pages in. Empty means no OCR."""
+    max_chars: _builtins.int
+    """Reply budget; default 150000. Long lists go on through next."""
+    offset: _builtins.int
+    """From the last reply's next."""
     @_builtins.property
     def document(self) -> _document_pb2.Document:
         """The PDF."""
@@ -76,12 +82,16 @@ class ExtractFieldsRequest(_message.Message):
         password: _builtins.str = ...,
         schema: Global___FieldSchema | None = ...,
         ocr_language: _builtins.str = ...,
+        max_chars: _builtins.int | None = ...,
+        offset: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "schema", b"schema"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars", "document", b"document", "max_chars", b"max_chars", "schema", b"schema"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "ocr_language", b"ocr_language", "password", b"password", "schema", b"schema"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars", "document", b"document", "max_chars", b"max_chars", "ocr_language", b"ocr_language", "offset", b"offset", "password", b"password", "schema", b"schema"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__max_chars: _TypeAlias = _typing.Literal["max_chars"]  # noqa: Y015
+    _WhichOneofArgType__max_chars: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_chars) -> _WhichOneofReturnType__max_chars | None: ...
 
 Global___ExtractFieldsRequest: _TypeAlias = ExtractFieldsRequest  # noqa: Y015
 
@@ -138,10 +148,15 @@ class ExtractFieldsResponse(_message.Message):
     MISSING_FIELD_NUMBER: _builtins.int
     MISSING_REASONS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    DOUBTFUL_FIELD_NUMBER: _builtins.int
+    TRUNCATED_FIELD_NUMBER: _builtins.int
+    NEXT_FIELD_NUMBER: _builtins.int
     data_json: _builtins.str
     """The values, as a JSON object in the schema's order and types."""
     text_length: _builtins.int
     """How many characters were read."""
+    truncated: _builtins.bool
+    """Whether a list has more rows."""
     @_builtins.property
     def fields(self) -> _containers.MessageMap[_builtins.str, Global___FieldEvidence]:
         """The evidence, by path: total_amount, vendor.name, line_items[0]."""
@@ -158,6 +173,14 @@ class ExtractFieldsResponse(_message.Message):
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
         """What was assumed, left unread or found to disagree."""
 
+    @_builtins.property
+    def doubtful(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The paths of the values that are worth a look, in the schema's order. The evidence of each says why."""
+
+    @_builtins.property
+    def next(self) -> _document_pb2.Next:
+        """How to go on."""
+
     def __init__(
         self,
         *,
@@ -167,10 +190,13 @@ class ExtractFieldsResponse(_message.Message):
         missing: _abc.Iterable[_builtins.str] | None = ...,
         missing_reasons: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
+        doubtful: _abc.Iterable[_builtins.str] | None = ...,
+        truncated: _builtins.bool = ...,
+        next: _document_pb2.Next | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["next", b"next"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data_json", b"data_json", "fields", b"fields", "missing", b"missing", "missing_reasons", b"missing_reasons", "text_length", b"text_length", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data_json", b"data_json", "doubtful", b"doubtful", "fields", b"fields", "missing", b"missing", "missing_reasons", b"missing_reasons", "next", b"next", "text_length", b"text_length", "truncated", b"truncated", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -189,6 +215,7 @@ class FieldEvidence(_message.Message):
     RULE_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
     CONFIRMED_BY_FIELD_NUMBER: _builtins.int
+    DOUBT_FIELD_NUMBER: _builtins.int
     raw: _builtins.str
     """The text as printed."""
     normalized: _builtins.str
@@ -199,13 +226,15 @@ class FieldEvidence(_message.Message):
     """The rule that chose it, such as right_of_label."""
     label: _builtins.str
     """The printed label that names it."""
+    doubt: _builtins.str
+    """Why the value is listed in doubtful."""
     @_builtins.property
     def region(self) -> _document_pb2.Region:
         """Its place on that page."""
 
     @_builtins.property
     def confirmed_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Optional. Further evidence that agrees, such as net_plus_tax."""
+        """Further evidence that agrees, such as net_plus_tax."""
 
     def __init__(
         self,
@@ -217,15 +246,20 @@ class FieldEvidence(_message.Message):
         rule: _builtins.str = ...,
         label: _builtins.str | None = ...,
         confirmed_by: _abc.Iterable[_builtins.str] | None = ...,
+        doubt: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_page", b"_page", "label", b"label", "page", b"page", "region", b"region"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_doubt", b"_doubt", "_label", b"_label", "_page", b"_page", "doubt", b"doubt", "label", b"label", "page", b"page", "region", b"region"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_page", b"_page", "confirmed_by", b"confirmed_by", "label", b"label", "normalized", b"normalized", "page", b"page", "raw", b"raw", "region", b"region", "rule", b"rule"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_doubt", b"_doubt", "_label", b"_label", "_page", b"_page", "confirmed_by", b"confirmed_by", "doubt", b"doubt", "label", b"label", "normalized", b"normalized", "page", b"page", "raw", b"raw", "region", b"region", "rule", b"rule"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__doubt: _TypeAlias = _typing.Literal["doubt"]  # noqa: Y015
+    _WhichOneofArgType__doubt: _TypeAlias = _typing.Literal["_doubt", b"_doubt"]  # noqa: Y015
     _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
     _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
     _WhichOneofReturnType__page: _TypeAlias = _typing.Literal["page"]  # noqa: Y015
     _WhichOneofArgType__page: _TypeAlias = _typing.Literal["_page", b"_page"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__doubt) -> _WhichOneofReturnType__doubt | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
     @_typing.overload
@@ -273,6 +307,7 @@ class ValidateFieldsResponse(_message.Message):
     MISSING_FIELD_NUMBER: _builtins.int
     SUMMARY_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    PROPERTIES_FIELD_NUMBER: _builtins.int
     valid: _builtins.bool
     """Whether nothing failed and nothing required is missing."""
     summary: _builtins.str
@@ -293,6 +328,10 @@ class ValidateFieldsResponse(_message.Message):
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
         """What was not checked."""
 
+    @_builtins.property
+    def properties(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The schema's top-level fields, in its order."""
+
     def __init__(
         self,
         *,
@@ -302,10 +341,11 @@ class ValidateFieldsResponse(_message.Message):
         missing: _abc.Iterable[_builtins.str] | None = ...,
         summary: _builtins.str = ...,
         warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
+        properties: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["failed", b"failed", "missing", b"missing", "passed", b"passed", "summary", b"summary", "valid", b"valid", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failed", b"failed", "missing", b"missing", "passed", b"passed", "properties", b"properties", "summary", b"summary", "valid", b"valid", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

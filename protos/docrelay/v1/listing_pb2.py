@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x64ocrelay/v1/listing.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\"\x8e\x01\n\x14ListDocumentsRequest\x12\x13\n\x06\x66older\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07pattern\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x16\n\tmax_chars\x18\x03 \x01(\x05H\x02\x88\x01\x01\x12\x0e\n\x06offset\x18\x04 \x01(\x05\x42\t\n\x07_folderB\n\n\x08_patternB\x0c\n\n_max_chars\"\xaa\x01\n\x15ListDocumentsResponse\x12\r\n\x05roots\x18\x01 \x03(\t\x12&\n\x05\x66iles\x18\x02 \x03(\x0b\x32\x17.docrelay.v1.ListedFile\x12\x11\n\ttruncated\x18\x03 \x01(\x08\x12\x1f\n\x04next\x18\x04 \x01(\x0b\x32\x11.docrelay.v1.Next\x12&\n\x08warnings\x18\x05 \x03(\x0b\x32\x14.docrelay.v1.Warning\";\n\nListedFile\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\r\n\x05\x62ytes\x18\x02 \x01(\x03\x12\x10\n\x08modified\x18\x03 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x64ocrelay/v1/listing.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\"\xac\x01\n\x14ListDocumentsRequest\x12\x13\n\x06\x66older\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07pattern\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x16\n\tmax_chars\x18\x03 \x01(\x05H\x02\x88\x01\x01\x12\x0e\n\x06offset\x18\x04 \x01(\x05\x12\x12\n\x05start\x18\x05 \x01(\tH\x03\x88\x01\x01\x42\t\n\x07_folderB\n\n\x08_patternB\x0c\n\n_max_charsB\x08\n\x06_start\"\xaa\x01\n\x15ListDocumentsResponse\x12\r\n\x05roots\x18\x01 \x03(\t\x12&\n\x05\x66iles\x18\x02 \x03(\x0b\x32\x17.docrelay.v1.ListedFile\x12\x11\n\ttruncated\x18\x03 \x01(\x08\x12\x1f\n\x04next\x18\x04 \x01(\x0b\x32\x11.docrelay.v1.Next\x12&\n\x08warnings\x18\x05 \x03(\x0b\x32\x14.docrelay.v1.Warning\";\n\nListedFile\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\r\n\x05\x62ytes\x18\x02 \x01(\x03\x12\x10\n\x08modified\x18\x03 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,9 +33,9 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.listing_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_LISTDOCUMENTSREQUEST']._serialized_start=71
-  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=213
-  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=216
-  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=386
-  _globals['_LISTEDFILE']._serialized_start=388
-  _globals['_LISTEDFILE']._serialized_end=447
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=243
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=246
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=416
+  _globals['_LISTEDFILE']._serialized_start=418
+  _globals['_LISTEDFILE']._serialized_end=477
 # @@protoc_insertion_point(module_scope)

@@ -29,6 +29,7 @@ class ListDocumentsRequest(_message.Message):
     PATTERN_FIELD_NUMBER: _builtins.int
     MAX_CHARS_FIELD_NUMBER: _builtins.int
     OFFSET_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
     folder: _builtins.str
     """Default: every root."""
     pattern: _builtins.str
@@ -37,6 +38,8 @@ class ListDocumentsRequest(_message.Message):
     """Reply budget; default 9000, at most 200000."""
     offset: _builtins.int
     """From the last reply's next."""
+    start: _builtins.str
+    """From next: the file to go on from, whatever the offset."""
     def __init__(
         self,
         *,
@@ -44,10 +47,11 @@ class ListDocumentsRequest(_message.Message):
         pattern: _builtins.str | None = ...,
         max_chars: _builtins.int | None = ...,
         offset: _builtins.int = ...,
+        start: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_folder", b"_folder", "_max_chars", b"_max_chars", "_pattern", b"_pattern", "folder", b"folder", "max_chars", b"max_chars", "pattern", b"pattern"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_folder", b"_folder", "_max_chars", b"_max_chars", "_pattern", b"_pattern", "_start", b"_start", "folder", b"folder", "max_chars", b"max_chars", "pattern", b"pattern", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_folder", b"_folder", "_max_chars", b"_max_chars", "_pattern", b"_pattern", "folder", b"folder", "max_chars", b"max_chars", "offset", b"offset", "pattern", b"pattern"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_folder", b"_folder", "_max_chars", b"_max_chars", "_pattern", b"_pattern", "_start", b"_start", "folder", b"folder", "max_chars", b"max_chars", "offset", b"offset", "pattern", b"pattern", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__folder: _TypeAlias = _typing.Literal["folder"]  # noqa: Y015
     _WhichOneofArgType__folder: _TypeAlias = _typing.Literal["_folder", b"_folder"]  # noqa: Y015
@@ -55,12 +59,16 @@ class ListDocumentsRequest(_message.Message):
     _WhichOneofArgType__max_chars: _TypeAlias = _typing.Literal["_max_chars", b"_max_chars"]  # noqa: Y015
     _WhichOneofReturnType__pattern: _TypeAlias = _typing.Literal["pattern"]  # noqa: Y015
     _WhichOneofArgType__pattern: _TypeAlias = _typing.Literal["_pattern", b"_pattern"]  # noqa: Y015
+    _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
+    _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__folder) -> _WhichOneofReturnType__folder | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_chars) -> _WhichOneofReturnType__max_chars | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__pattern) -> _WhichOneofReturnType__pattern | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
 
 Global___ListDocumentsRequest: _TypeAlias = ListDocumentsRequest  # noqa: Y015
 

@@ -23,9 +23,12 @@ _sym_db = _symbol_database.Default()
 
 
 from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
+from docrelay.v1 import options_pb2 as docrelay_dot_v1_dot_options__pb2
+from google.api import field_behavior_pb2 as google_dot_api_dot_field__behavior__pb2
+from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x64ocrelay/v1/pdf.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\"u\n\x12\x44\x65scribePdfRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x16\n\ttoc_limit\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x0c\n\n_toc_limit\"\xf1\x03\n\x13\x44\x65scribePdfResponse\x12\x12\n\npage_count\x18\x01 \x01(\x05\x12@\n\x08metadata\x18\x02 \x03(\x0b\x32..docrelay.v1.DescribePdfResponse.MetadataEntry\x12\x16\n\x0ehas_text_layer\x18\x03 \x01(\x08\x12\x0f\n\x07scanned\x18\x04 \x01(\x08\x12\"\n\x03toc\x18\x05 \x03(\x0b\x32\x15.docrelay.v1.TocEntry\x12\x1a\n\x12pages_without_text\x18\x06 \x03(\x05\x12\x11\n\thas_forms\x18\x07 \x01(\x08\x12\x13\n\x0b\x61ttachments\x18\x08 \x03(\t\x12\x11\n\tnext_step\x18\t \x01(\t\x12&\n\x08warnings\x18\n \x03(\x0b\x32\x14.docrelay.v1.Warning\x12,\n\x0bpage_labels\x18\x0b \x03(\x0b\x32\x17.docrelay.v1.LabelRange\x12.\n\x0b\x66orm_values\x18\x0c \x03(\x0b\x32\x19.docrelay.v1.PdfFormValue\x12)\n\x08\x63omments\x18\r \x03(\x0b\x32\x17.docrelay.v1.PdfComment\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"P\n\nLabelRange\x12\x0c\n\x04page\x18\x01 \x01(\x05\x12\x11\n\tlast_page\x18\x02 \x01(\x05\x12\r\n\x05label\x18\x03 \x01(\t\x12\x12\n\nlast_label\x18\x04 \x01(\t\"9\n\x0cPdfFormValue\x12\x0c\n\x04page\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05value\x18\x03 \x01(\t\"t\n\nPdfComment\x12\x0c\n\x04page\x18\x01 \x01(\x05\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x13\n\x06\x61uthor\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x12\n\x05quote\x18\x05 \x01(\tH\x01\x88\x01\x01\x42\t\n\x07_authorB\x08\n\x06_quote\"5\n\x08TocEntry\x12\r\n\x05title\x18\x01 \x01(\t\x12\x11\n\x04page\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_page\"\xe4\x01\n\x11OutlinePdfRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x12\n\x05\x66irst\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04last\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x16\n\tmax_depth\x18\x05 \x01(\x05H\x02\x88\x01\x01\x12\x16\n\tmax_chars\x18\x06 \x01(\x05H\x03\x88\x01\x01\x12\x0e\n\x06offset\x18\x07 \x01(\x05\x42\x08\n\x06_firstB\x07\n\x05_lastB\x0c\n\n_max_depthB\x0c\n\n_max_chars\"\xab\x01\n\x12OutlinePdfResponse\x12\r\n\x05total\x18\x01 \x01(\x05\x12*\n\x07\x65ntries\x18\x02 \x03(\x0b\x32\x19.docrelay.v1.OutlineEntry\x12\x11\n\ttruncated\x18\x03 \x01(\x08\x12\x1f\n\x04next\x18\x04 \x01(\x0b\x32\x11.docrelay.v1.Next\x12&\n\x08warnings\x18\x05 \x03(\x0b\x32\x14.docrelay.v1.Warning\"y\n\x0cOutlineEntry\x12\r\n\x05index\x18\x01 \x01(\x05\x12\r\n\x05\x64\x65pth\x18\x02 \x01(\x05\x12\r\n\x05title\x18\x03 \x01(\t\x12\x11\n\x04page\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x14\n\x07partial\x18\x05 \x01(\x08H\x01\x88\x01\x01\x42\x07\n\x05_pageB\n\n\x08_partial\"\xf9\x01\n\x0eReadPdfRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x12\n\x05\x66irst\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04last\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12&\n\x04mode\x18\x05 \x01(\x0e\x32\x18.docrelay.v1.PdfReadMode\x12\x16\n\tmax_chars\x18\x06 \x01(\x05H\x02\x88\x01\x01\x12\x0e\n\x06offset\x18\x07 \x01(\x05\x12\x14\n\x0cocr_language\x18\x08 \x01(\tB\x08\n\x06_firstB\x07\n\x05_lastB\x0c\n\n_max_chars\"\xa3\x01\n\x0fReadPdfResponse\x12\x12\n\npage_count\x18\x01 \x01(\x05\x12 \n\x05pages\x18\x02 \x03(\x0b\x32\x11.docrelay.v1.Page\x12\x11\n\ttruncated\x18\x03 \x01(\x08\x12\x1f\n\x04next\x18\x04 \x01(\x0b\x32\x11.docrelay.v1.Next\x12&\n\x08warnings\x18\x05 \x03(\x0b\x32\x14.docrelay.v1.Warning\"\xd5\x01\n\x04Page\x12\x0c\n\x04page\x18\x01 \x01(\x05\x12\x12\n\x05label\x18\x02 \x01(\tH\x00\x88\x01\x01\x12#\n\x04kind\x18\x03 \x01(\x0e\x32\x15.docrelay.v1.PageKind\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x14\n\x07partial\x18\x05 \x01(\x08H\x01\x88\x01\x01\x12\x17\n\nrecognised\x18\x06 \x01(\x08H\x02\x88\x01\x01\x12$\n\x07\x66igures\x18\x07 \x03(\x0b\x32\x13.docrelay.v1.RegionB\x08\n\x06_labelB\n\n\x08_partialB\r\n\x0b_recognised\"\xa2\x01\n\x14RenderPdfPageRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x0c\n\x04page\x18\x03 \x01(\x05\x12\x12\n\x05scale\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12#\n\x06region\x18\x05 \x01(\x0b\x32\x13.docrelay.v1.RegionB\x08\n\x06_scale\"\x88\x01\n\x15RenderPdfPageResponse\x12\x0b\n\x03png\x18\x01 \x01(\x0c\x12\x0c\n\x04page\x18\x02 \x01(\x05\x12\r\n\x05width\x18\x03 \x01(\x05\x12\x0e\n\x06height\x18\x04 \x01(\x05\x12\r\n\x05scale\x18\x05 \x01(\x01\x12&\n\x08warnings\x18\x06 \x03(\x0b\x32\x14.docrelay.v1.Warning*c\n\x0bPdfReadMode\x12\x1d\n\x19PDF_READ_MODE_UNSPECIFIED\x10\x00\x12\x1c\n\x18PDF_READ_MODE_PARAGRAPHS\x10\x01\x12\x17\n\x13PDF_READ_MODE_LINES\x10\x02*y\n\x08PageKind\x12\x19\n\x15PAGE_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0ePAGE_KIND_TEXT\x10\x01\x12\x12\n\x0ePAGE_KIND_SCAN\x10\x02\x12\x13\n\x0fPAGE_KIND_BLANK\x10\x03\x12\x15\n\x11PAGE_KIND_GARBLED\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x64ocrelay/v1/pdf.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x19\x64ocrelay/v1/options.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1cgoogle/protobuf/struct.proto\"u\n\x12\x44\x65scribePdfRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x16\n\ttoc_limit\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x0c\n\n_toc_limit\"\x83\x04\n\x13\x44\x65scribePdfResponse\x12\x12\n\npage_count\x18\x01 \x01(\x05\x12@\n\x08metadata\x18\x02 \x03(\x0b\x32..docrelay.v1.DescribePdfResponse.MetadataEntry\x12(\n\x0ehas_text_layer\x18\x03 \x01(\x08\x42\x10\xca\xf3\x18\x0chasTextLayer\x12\x0f\n\x07scanned\x18\x04 \x01(\x08\x12\"\n\x03toc\x18\x05 \x03(\x0b\x32\x15.docrelay.v1.TocEntry\x12\x1a\n\x12pages_without_text\x18\x06 \x03(\x05\x12\x11\n\thas_forms\x18\x07 \x01(\x08\x12\x13\n\x0b\x61ttachments\x18\x08 \x03(\t\x12\x11\n\tnext_step\x18\t \x01(\t\x12&\n\x08warnings\x18\n \x03(\x0b\x32\x14.docrelay.v1.Warning\x12,\n\x0bpage_labels\x18\x0b \x03(\x0b\x32\x17.docrelay.v1.LabelRange\x12.\n\x0b\x66orm_values\x18\x0c \x03(\x0b\x32\x19.docrelay.v1.PdfFormValue\x12)\n\x08\x63omments\x18\r \x03(\x0b\x32\x17.docrelay.v1.PdfComment\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"P\n\nLabelRange\x12\x0c\n\x04page\x18\x01 \x01(\x05\x12\x11\n\tlast_page\x18\x02 \x01(\x05\x12\r\n\x05label\x18\x03 \x01(\t\x12\x12\n\nlast_label\x18\x04 \x01(\t\"9\n\x0cPdfFormValue\x12\x0c\n\x04page\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05value\x18\x03 \x01(\t\"t\n\nPdfComment\x12\x0c\n\x04page\x18\x01 \x01(\x05\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x13\n\x06\x61uthor\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x12\n\x05quote\x18\x05 \x01(\tH\x01\x88\x01\x01\x42\t\n\x07_authorB\x08\n\x06_quote\"5\n\x08TocEntry\x12\r\n\x05title\x18\x01 \x01(\t\x12\x11\n\x04page\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_page\"\xf6\x01\n\x11OutlinePdfRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x1c\n\x05\x66irst\x18\x03 \x01(\x05\x42\x08\xca\xf3\x18\x04\x66romH\x00\x88\x01\x01\x12\x19\n\x04last\x18\x04 \x01(\x05\x42\x06\xca\xf3\x18\x02toH\x01\x88\x01\x01\x12\x16\n\tmax_depth\x18\x05 \x01(\x05H\x02\x88\x01\x01\x12\x16\n\tmax_chars\x18\x06 \x01(\x05H\x03\x88\x01\x01\x12\x0e\n\x06offset\x18\x07 \x01(\x05\x42\x08\n\x06_firstB\x07\n\x05_lastB\x0c\n\n_max_depthB\x0c\n\n_max_chars\"\xab\x01\n\x12OutlinePdfResponse\x12\r\n\x05total\x18\x01 \x01(\x05\x12*\n\x07\x65ntries\x18\x02 \x03(\x0b\x32\x19.docrelay.v1.OutlineEntry\x12\x11\n\ttruncated\x18\x03 \x01(\x08\x12\x1f\n\x04next\x18\x04 \x01(\x0b\x32\x11.docrelay.v1.Next\x12&\n\x08warnings\x18\x05 \x03(\x0b\x32\x14.docrelay.v1.Warning\"y\n\x0cOutlineEntry\x12\r\n\x05index\x18\x01 \x01(\x05\x12\r\n\x05\x64\x65pth\x18\x02 \x01(\x05\x12\r\n\x05title\x18\x03 \x01(\t\x12\x11\n\x04page\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x14\n\x07partial\x18\x05 \x01(\x08H\x01\x88\x01\x01\x42\x07\n\x05_pageB\n\n\x08_partial\"\x8b\x02\n\x0eReadPdfRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x1c\n\x05\x66irst\x18\x03 \x01(\x05\x42\x08\xca\xf3\x18\x04\x66romH\x00\x88\x01\x01\x12\x19\n\x04last\x18\x04 \x01(\x05\x42\x06\xca\xf3\x18\x02toH\x01\x88\x01\x01\x12&\n\x04mode\x18\x05 \x01(\x0e\x32\x18.docrelay.v1.PdfReadMode\x12\x16\n\tmax_chars\x18\x06 \x01(\x05H\x02\x88\x01\x01\x12\x0e\n\x06offset\x18\x07 \x01(\x05\x12\x14\n\x0cocr_language\x18\x08 \x01(\tB\x08\n\x06_firstB\x07\n\x05_lastB\x0c\n\n_max_chars\"\xca\x01\n\x0fReadPdfResponse\x12\x12\n\npage_count\x18\x01 \x01(\x05\x12 \n\x05pages\x18\x02 \x03(\x0b\x32\x11.docrelay.v1.Page\x12\x11\n\ttruncated\x18\x03 \x01(\x08\x12\x1f\n\x04next\x18\x04 \x01(\x0b\x32\x11.docrelay.v1.Next\x12&\n\x08warnings\x18\x05 \x03(\x0b\x32\x14.docrelay.v1.Warning\x12%\n\x06\x66ields\x18\x06 \x03(\x0b\x32\x15.docrelay.v1.PdfField\"\xa5\x02\n\x08PdfField\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\x05label\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\'\n\x04type\x18\x03 \x01(\x0e\x32\x19.docrelay.v1.PdfFieldType\x12%\n\x05value\x18\x04 \x01(\x0b\x32\x16.google.protobuf.Value\x12\x15\n\x07options\x18\x05 \x03(\tB\x04\xe0\xf3\x18\x01\x12\x0c\n\x04page\x18\x06 \x01(\x05\x12#\n\x06region\x18\x07 \x01(\x0b\x32\x13.docrelay.v1.Region\x12\x11\n\tread_only\x18\x08 \x01(\x08\x12\x13\n\x06hidden\x18\t \x01(\x08H\x01\x88\x01\x01\x12\x14\n\x07partial\x18\n \x01(\x08H\x02\x88\x01\x01\x42\x08\n\x06_labelB\t\n\x07_hiddenB\n\n\x08_partial\"\xa1\x02\n\x04Page\x12\x0c\n\x04page\x18\x01 \x01(\x05\x12\x12\n\x05label\x18\x02 \x01(\tH\x00\x88\x01\x01\x12#\n\x04kind\x18\x03 \x01(\x0e\x32\x15.docrelay.v1.PageKind\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x14\n\x07partial\x18\x05 \x01(\x08H\x01\x88\x01\x01\x12\x17\n\nrecognised\x18\x06 \x01(\x08H\x02\x88\x01\x01\x12*\n\x07\x66igures\x18\x07 \x03(\x0b\x32\x13.docrelay.v1.RegionB\x04\xe0\xf3\x18\x01\x12\x18\n\nwatermarks\x18\x08 \x03(\tB\x04\xe0\xf3\x18\x01\x12\x19\n\x0cline_numbers\x18\t \x01(\tH\x03\x88\x01\x01\x42\x08\n\x06_labelB\n\n\x08_partialB\r\n\x0b_recognisedB\x0f\n\r_line_numbers\"\xd3\x01\n\x14RenderPdfPageRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x11\n\x04page\x18\x03 \x01(\x05\x42\x03\xe0\x41\x02\x12\x12\n\x05scale\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12#\n\x06region\x18\x05 \x01(\x0b\x32\x13.docrelay.v1.Region\x12*\n\x06\x66ormat\x18\x06 \x01(\x0e\x32\x1a.docrelay.v1.PictureFormatB\x08\n\x06_scale\"\x96\x01\n\x15RenderPdfPageResponse\x12\x0b\n\x03png\x18\x01 \x01(\x0c\x12\x0c\n\x04page\x18\x02 \x01(\x05\x12\r\n\x05width\x18\x03 \x01(\x05\x12\x0e\n\x06height\x18\x04 \x01(\x05\x12\r\n\x05scale\x18\x05 \x01(\x01\x12&\n\x08warnings\x18\x06 \x03(\x0b\x32\x14.docrelay.v1.Warning\x12\x0c\n\x04jpeg\x18\x07 \x01(\x0c*}\n\x0bPdfReadMode\x12\x1d\n\x19PDF_READ_MODE_UNSPECIFIED\x10\x00\x12\x1c\n\x18PDF_READ_MODE_PARAGRAPHS\x10\x01\x12\x17\n\x13PDF_READ_MODE_LINES\x10\x02\x12\x18\n\x14PDF_READ_MODE_FIELDS\x10\x03*y\n\x08PageKind\x12\x19\n\x15PAGE_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0ePAGE_KIND_TEXT\x10\x01\x12\x12\n\x0ePAGE_KIND_SCAN\x10\x02\x12\x13\n\x0fPAGE_KIND_BLANK\x10\x03\x12\x15\n\x11PAGE_KIND_GARBLED\x10\x04*\xb7\x01\n\x0cPdfFieldType\x12\x1e\n\x1aPDF_FIELD_TYPE_UNSPECIFIED\x10\x00\x12\x17\n\x13PDF_FIELD_TYPE_TEXT\x10\x01\x12\x1b\n\x17PDF_FIELD_TYPE_CHECKBOX\x10\x02\x12\x18\n\x14PDF_FIELD_TYPE_RADIO\x10\x03\x12\x19\n\x15PDF_FIELD_TYPE_CHOICE\x10\x04\x12\x1c\n\x18PDF_FIELD_TYPE_SIGNATURE\x10\x05*`\n\rPictureFormat\x12\x1e\n\x1aPICTURE_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n\x12PICTURE_FORMAT_PNG\x10\x01\x12\x17\n\x13PICTURE_FORMAT_JPEG\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,38 +37,62 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_DESCRIBEPDFRESPONSE_METADATAENTRY']._loaded_options = None
   _globals['_DESCRIBEPDFRESPONSE_METADATAENTRY']._serialized_options = b'8\001'
-  _globals['_PDFREADMODE']._serialized_start=2465
-  _globals['_PDFREADMODE']._serialized_end=2564
-  _globals['_PAGEKIND']._serialized_start=2566
-  _globals['_PAGEKIND']._serialized_end=2687
-  _globals['_DESCRIBEPDFREQUEST']._serialized_start=66
-  _globals['_DESCRIBEPDFREQUEST']._serialized_end=183
-  _globals['_DESCRIBEPDFRESPONSE']._serialized_start=186
-  _globals['_DESCRIBEPDFRESPONSE']._serialized_end=683
-  _globals['_DESCRIBEPDFRESPONSE_METADATAENTRY']._serialized_start=636
-  _globals['_DESCRIBEPDFRESPONSE_METADATAENTRY']._serialized_end=683
-  _globals['_LABELRANGE']._serialized_start=685
-  _globals['_LABELRANGE']._serialized_end=765
-  _globals['_PDFFORMVALUE']._serialized_start=767
-  _globals['_PDFFORMVALUE']._serialized_end=824
-  _globals['_PDFCOMMENT']._serialized_start=826
-  _globals['_PDFCOMMENT']._serialized_end=942
-  _globals['_TOCENTRY']._serialized_start=944
-  _globals['_TOCENTRY']._serialized_end=997
-  _globals['_OUTLINEPDFREQUEST']._serialized_start=1000
-  _globals['_OUTLINEPDFREQUEST']._serialized_end=1228
-  _globals['_OUTLINEPDFRESPONSE']._serialized_start=1231
-  _globals['_OUTLINEPDFRESPONSE']._serialized_end=1402
-  _globals['_OUTLINEENTRY']._serialized_start=1404
-  _globals['_OUTLINEENTRY']._serialized_end=1525
-  _globals['_READPDFREQUEST']._serialized_start=1528
-  _globals['_READPDFREQUEST']._serialized_end=1777
-  _globals['_READPDFRESPONSE']._serialized_start=1780
-  _globals['_READPDFRESPONSE']._serialized_end=1943
-  _globals['_PAGE']._serialized_start=1946
-  _globals['_PAGE']._serialized_end=2159
-  _globals['_RENDERPDFPAGEREQUEST']._serialized_start=2162
-  _globals['_RENDERPDFPAGEREQUEST']._serialized_end=2324
-  _globals['_RENDERPDFPAGERESPONSE']._serialized_start=2327
-  _globals['_RENDERPDFPAGERESPONSE']._serialized_end=2463
+  _globals['_DESCRIBEPDFRESPONSE'].fields_by_name['has_text_layer']._loaded_options = None
+  _globals['_DESCRIBEPDFRESPONSE'].fields_by_name['has_text_layer']._serialized_options = b'\312\363\030\014hasTextLayer'
+  _globals['_OUTLINEPDFREQUEST'].fields_by_name['first']._loaded_options = None
+  _globals['_OUTLINEPDFREQUEST'].fields_by_name['first']._serialized_options = b'\312\363\030\004from'
+  _globals['_OUTLINEPDFREQUEST'].fields_by_name['last']._loaded_options = None
+  _globals['_OUTLINEPDFREQUEST'].fields_by_name['last']._serialized_options = b'\312\363\030\002to'
+  _globals['_READPDFREQUEST'].fields_by_name['first']._loaded_options = None
+  _globals['_READPDFREQUEST'].fields_by_name['first']._serialized_options = b'\312\363\030\004from'
+  _globals['_READPDFREQUEST'].fields_by_name['last']._loaded_options = None
+  _globals['_READPDFREQUEST'].fields_by_name['last']._serialized_options = b'\312\363\030\002to'
+  _globals['_PDFFIELD'].fields_by_name['options']._loaded_options = None
+  _globals['_PDFFIELD'].fields_by_name['options']._serialized_options = b'\340\363\030\001'
+  _globals['_PAGE'].fields_by_name['figures']._loaded_options = None
+  _globals['_PAGE'].fields_by_name['figures']._serialized_options = b'\340\363\030\001'
+  _globals['_PAGE'].fields_by_name['watermarks']._loaded_options = None
+  _globals['_PAGE'].fields_by_name['watermarks']._serialized_options = b'\340\363\030\001'
+  _globals['_RENDERPDFPAGEREQUEST'].fields_by_name['page']._loaded_options = None
+  _globals['_RENDERPDFPAGEREQUEST'].fields_by_name['page']._serialized_options = b'\340A\002'
+  _globals['_PDFREADMODE']._serialized_start=3083
+  _globals['_PDFREADMODE']._serialized_end=3208
+  _globals['_PAGEKIND']._serialized_start=3210
+  _globals['_PAGEKIND']._serialized_end=3331
+  _globals['_PDFFIELDTYPE']._serialized_start=3334
+  _globals['_PDFFIELDTYPE']._serialized_end=3517
+  _globals['_PICTUREFORMAT']._serialized_start=3519
+  _globals['_PICTUREFORMAT']._serialized_end=3615
+  _globals['_DESCRIBEPDFREQUEST']._serialized_start=156
+  _globals['_DESCRIBEPDFREQUEST']._serialized_end=273
+  _globals['_DESCRIBEPDFRESPONSE']._serialized_start=276
+  _globals['_DESCRIBEPDFRESPONSE']._serialized_end=791
+  _globals['_DESCRIBEPDFRESPONSE_METADATAENTRY']._serialized_start=744
+  _globals['_DESCRIBEPDFRESPONSE_METADATAENTRY']._serialized_end=791
+  _globals['_LABELRANGE']._serialized_start=793
+  _globals['_LABELRANGE']._serialized_end=873
+  _globals['_PDFFORMVALUE']._serialized_start=875
+  _globals['_PDFFORMVALUE']._serialized_end=932
+  _globals['_PDFCOMMENT']._serialized_start=934
+  _globals['_PDFCOMMENT']._serialized_end=1050
+  _globals['_TOCENTRY']._serialized_start=1052
+  _globals['_TOCENTRY']._serialized_end=1105
+  _globals['_OUTLINEPDFREQUEST']._serialized_start=1108
+  _globals['_OUTLINEPDFREQUEST']._serialized_end=1354
+  _globals['_OUTLINEPDFRESPONSE']._serialized_start=1357
+  _globals['_OUTLINEPDFRESPONSE']._serialized_end=1528
+  _globals['_OUTLINEENTRY']._serialized_start=1530
+  _globals['_OUTLINEENTRY']._serialized_end=1651
+  _globals['_READPDFREQUEST']._serialized_start=1654
+  _globals['_READPDFREQUEST']._serialized_end=1921
+  _globals['_READPDFRESPONSE']._serialized_start=1924
+  _globals['_READPDFRESPONSE']._serialized_end=2126
+  _globals['_PDFFIELD']._serialized_start=2129
+  _globals['_PDFFIELD']._serialized_end=2422
+  _globals['_PAGE']._serialized_start=2425
+  _globals['_PAGE']._serialized_end=2714
+  _globals['_RENDERPDFPAGEREQUEST']._serialized_start=2717
+  _globals['_RENDERPDFPAGEREQUEST']._serialized_end=2928
+  _globals['_RENDERPDFPAGERESPONSE']._serialized_start=2931
+  _globals['_RENDERPDFPAGERESPONSE']._serialized_end=3081
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from docrelay.v1 import document_pb2 as _document_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import struct_pb2 as _struct_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
@@ -32,6 +33,8 @@ class _PdfReadModeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PdfReadMo
     """Markdown in reading order."""
     PDF_READ_MODE_LINES: _PdfReadMode.ValueType  # 2
     """One visual line per line."""
+    PDF_READ_MODE_FIELDS: _PdfReadMode.ValueType  # 3
+    """The form's fields, in place of the pages."""
 
 class PdfReadMode(_PdfReadMode, metaclass=_PdfReadModeEnumTypeWrapper):
     """How to lay a page's text out."""
@@ -42,6 +45,8 @@ PDF_READ_MODE_PARAGRAPHS: PdfReadMode.ValueType  # 1
 """Markdown in reading order."""
 PDF_READ_MODE_LINES: PdfReadMode.ValueType  # 2
 """One visual line per line."""
+PDF_READ_MODE_FIELDS: PdfReadMode.ValueType  # 3
+"""The form's fields, in place of the pages."""
 Global___PdfReadMode: _TypeAlias = PdfReadMode  # noqa: Y015
 
 class _PageKind:
@@ -75,6 +80,66 @@ PAGE_KIND_BLANK: PageKind.ValueType  # 3
 PAGE_KIND_GARBLED: PageKind.ValueType  # 4
 """Text whose font does not say which letters it shows, or a page that cannot be parsed."""
 Global___PageKind: _TypeAlias = PageKind  # noqa: Y015
+
+class _PdfFieldType:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _PdfFieldTypeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PdfFieldType.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    PDF_FIELD_TYPE_UNSPECIFIED: _PdfFieldType.ValueType  # 0
+    """Not known."""
+    PDF_FIELD_TYPE_TEXT: _PdfFieldType.ValueType  # 1
+    """Text."""
+    PDF_FIELD_TYPE_CHECKBOX: _PdfFieldType.ValueType  # 2
+    """True or false."""
+    PDF_FIELD_TYPE_RADIO: _PdfFieldType.ValueType  # 3
+    """One of its buttons."""
+    PDF_FIELD_TYPE_CHOICE: _PdfFieldType.ValueType  # 4
+    """An entry of its list."""
+    PDF_FIELD_TYPE_SIGNATURE: _PdfFieldType.ValueType  # 5
+    """A signature."""
+
+class PdfFieldType(_PdfFieldType, metaclass=_PdfFieldTypeEnumTypeWrapper):
+    """What a form field takes."""
+
+PDF_FIELD_TYPE_UNSPECIFIED: PdfFieldType.ValueType  # 0
+"""Not known."""
+PDF_FIELD_TYPE_TEXT: PdfFieldType.ValueType  # 1
+"""Text."""
+PDF_FIELD_TYPE_CHECKBOX: PdfFieldType.ValueType  # 2
+"""True or false."""
+PDF_FIELD_TYPE_RADIO: PdfFieldType.ValueType  # 3
+"""One of its buttons."""
+PDF_FIELD_TYPE_CHOICE: PdfFieldType.ValueType  # 4
+"""An entry of its list."""
+PDF_FIELD_TYPE_SIGNATURE: PdfFieldType.ValueType  # 5
+"""A signature."""
+Global___PdfFieldType: _TypeAlias = PdfFieldType  # noqa: Y015
+
+class _PictureFormat:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _PictureFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PictureFormat.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    PICTURE_FORMAT_UNSPECIFIED: _PictureFormat.ValueType  # 0
+    """The same as PNG."""
+    PICTURE_FORMAT_PNG: _PictureFormat.ValueType  # 1
+    """Sharp, which suits text and drawings."""
+    PICTURE_FORMAT_JPEG: _PictureFormat.ValueType  # 2
+    """Smaller, for scans and photographs."""
+
+class PictureFormat(_PictureFormat, metaclass=_PictureFormatEnumTypeWrapper):
+    """How a picture is encoded."""
+
+PICTURE_FORMAT_UNSPECIFIED: PictureFormat.ValueType  # 0
+"""The same as PNG."""
+PICTURE_FORMAT_PNG: PictureFormat.ValueType  # 1
+"""Sharp, which suits text and drawings."""
+PICTURE_FORMAT_JPEG: PictureFormat.ValueType  # 2
+"""Smaller, for scans and photographs."""
+Global___PictureFormat: _TypeAlias = PictureFormat  # noqa: Y015
 
 @_typing.final
 class DescribePdfRequest(_message.Message):
@@ -526,7 +591,7 @@ class ReadPdfRequest(_message.Message):
     last: _builtins.int
     """Last page."""
     mode: Global___PdfReadMode.ValueType
-    """paragraphs (default) is Markdown; lines keeps each visual line."""
+    """paragraphs (default) is Markdown; lines keeps each visual line; fields lists a form's fields."""
     max_chars: _builtins.int
     """Reply budget; default 9000, at most 200000."""
     offset: _builtins.int
@@ -579,6 +644,7 @@ class ReadPdfResponse(_message.Message):
     TRUNCATED_FIELD_NUMBER: _builtins.int
     NEXT_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    FIELDS_FIELD_NUMBER: _builtins.int
     page_count: _builtins.int
     """How many pages the file has."""
     truncated: _builtins.bool
@@ -595,6 +661,10 @@ class ReadPdfResponse(_message.Message):
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
         """What could not be read."""
 
+    @_builtins.property
+    def fields(self) -> _containers.RepeatedCompositeFieldContainer[Global___PdfField]:
+        """In the fields mode, the fields that are shown on those pages."""
+
     def __init__(
         self,
         *,
@@ -603,14 +673,90 @@ class ReadPdfResponse(_message.Message):
         truncated: _builtins.bool = ...,
         next: _document_pb2.Next | None = ...,
         warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
+        fields: _abc.Iterable[Global___PdfField] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["next", b"next"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["next", b"next", "page_count", b"page_count", "pages", b"pages", "truncated", b"truncated", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fields", b"fields", "next", b"next", "page_count", b"page_count", "pages", b"pages", "truncated", b"truncated", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReadPdfResponse: _TypeAlias = ReadPdfResponse  # noqa: Y015
+
+@_typing.final
+class PdfField(_message.Message):
+    """A form field, filled in or not."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
+    REGION_FIELD_NUMBER: _builtins.int
+    READ_ONLY_FIELD_NUMBER: _builtins.int
+    HIDDEN_FIELD_NUMBER: _builtins.int
+    PARTIAL_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its full name."""
+    label: _builtins.str
+    """Its tooltip, or else the words printed with it."""
+    type: Global___PdfFieldType.ValueType
+    """What it takes."""
+    page: _builtins.int
+    """The first page that shows it."""
+    read_only: _builtins.bool
+    """Whether the form forbids changing it."""
+    hidden: _builtins.bool
+    """Set when the form does not show it."""
+    partial: _builtins.bool
+    """Set when the value is one piece of a text that exceeds the budget."""
+    @_builtins.property
+    def value(self) -> _struct_pb2.Value:
+        """As displayed: text, which is empty if there is none; true or false for a checkbox; a list for several choices."""
+
+    @_builtins.property
+    def options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What can be chosen, as displayed."""
+
+    @_builtins.property
+    def region(self) -> _document_pb2.Region:
+        """Its first place on that page."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        label: _builtins.str | None = ...,
+        type: Global___PdfFieldType.ValueType = ...,
+        value: _struct_pb2.Value | None = ...,
+        options: _abc.Iterable[_builtins.str] | None = ...,
+        page: _builtins.int = ...,
+        region: _document_pb2.Region | None = ...,
+        read_only: _builtins.bool = ...,
+        hidden: _builtins.bool | None = ...,
+        partial: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_hidden", b"_hidden", "_label", b"_label", "_partial", b"_partial", "hidden", b"hidden", "label", b"label", "partial", b"partial", "region", b"region", "value", b"value"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hidden", b"_hidden", "_label", b"_label", "_partial", b"_partial", "hidden", b"hidden", "label", b"label", "name", b"name", "options", b"options", "page", b"page", "partial", b"partial", "read_only", b"read_only", "region", b"region", "type", b"type", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__hidden: _TypeAlias = _typing.Literal["hidden"]  # noqa: Y015
+    _WhichOneofArgType__hidden: _TypeAlias = _typing.Literal["_hidden", b"_hidden"]  # noqa: Y015
+    _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
+    _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
+    _WhichOneofReturnType__partial: _TypeAlias = _typing.Literal["partial"]  # noqa: Y015
+    _WhichOneofArgType__partial: _TypeAlias = _typing.Literal["_partial", b"_partial"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__hidden) -> _WhichOneofReturnType__hidden | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__partial) -> _WhichOneofReturnType__partial | None: ...
+
+Global___PdfField: _TypeAlias = PdfField  # noqa: Y015
 
 @_typing.final
 class Page(_message.Message):
@@ -625,6 +771,8 @@ class Page(_message.Message):
     PARTIAL_FIELD_NUMBER: _builtins.int
     RECOGNISED_FIELD_NUMBER: _builtins.int
     FIGURES_FIELD_NUMBER: _builtins.int
+    WATERMARKS_FIELD_NUMBER: _builtins.int
+    LINE_NUMBERS_FIELD_NUMBER: _builtins.int
     page: _builtins.int
     """Its position, from 1."""
     label: _builtins.str
@@ -637,9 +785,15 @@ class Page(_message.Message):
     """Set when the text is one piece of a page that exceeds the budget."""
     recognised: _builtins.bool
     """Set when OCR read some or all of the text."""
+    line_numbers: _builtins.str
+    """The numbers that count its lines from the margin, such as "1-28". Only mode "lines" has them in the text."""
     @_builtins.property
     def figures(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Region]:
-        """Optional. Where its pictures and charts are."""
+        """Where its pictures and charts are."""
+
+    @_builtins.property
+    def watermarks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Words that are laid across it, such as "DRAFT". They are not in the text."""
 
     def __init__(
         self,
@@ -651,19 +805,25 @@ class Page(_message.Message):
         partial: _builtins.bool | None = ...,
         recognised: _builtins.bool | None = ...,
         figures: _abc.Iterable[_document_pb2.Region] | None = ...,
+        watermarks: _abc.Iterable[_builtins.str] | None = ...,
+        line_numbers: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_partial", b"_partial", "_recognised", b"_recognised", "label", b"label", "partial", b"partial", "recognised", b"recognised"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_line_numbers", b"_line_numbers", "_partial", b"_partial", "_recognised", b"_recognised", "label", b"label", "line_numbers", b"line_numbers", "partial", b"partial", "recognised", b"recognised"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_partial", b"_partial", "_recognised", b"_recognised", "figures", b"figures", "kind", b"kind", "label", b"label", "page", b"page", "partial", b"partial", "recognised", b"recognised", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_line_numbers", b"_line_numbers", "_partial", b"_partial", "_recognised", b"_recognised", "figures", b"figures", "kind", b"kind", "label", b"label", "line_numbers", b"line_numbers", "page", b"page", "partial", b"partial", "recognised", b"recognised", "text", b"text", "watermarks", b"watermarks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
     _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
+    _WhichOneofReturnType__line_numbers: _TypeAlias = _typing.Literal["line_numbers"]  # noqa: Y015
+    _WhichOneofArgType__line_numbers: _TypeAlias = _typing.Literal["_line_numbers", b"_line_numbers"]  # noqa: Y015
     _WhichOneofReturnType__partial: _TypeAlias = _typing.Literal["partial"]  # noqa: Y015
     _WhichOneofArgType__partial: _TypeAlias = _typing.Literal["_partial", b"_partial"]  # noqa: Y015
     _WhichOneofReturnType__recognised: _TypeAlias = _typing.Literal["recognised"]  # noqa: Y015
     _WhichOneofArgType__recognised: _TypeAlias = _typing.Literal["_recognised", b"_recognised"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__line_numbers) -> _WhichOneofReturnType__line_numbers | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__partial) -> _WhichOneofReturnType__partial | None: ...
     @_typing.overload
@@ -682,12 +842,15 @@ class RenderPdfPageRequest(_message.Message):
     PAGE_FIELD_NUMBER: _builtins.int
     SCALE_FIELD_NUMBER: _builtins.int
     REGION_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
     password: _builtins.str
     """For an encrypted file."""
     page: _builtins.int
-    """Required. From 1."""
+    """From 1."""
     scale: _builtins.float
     """1 is 72 dpi. Default: legible."""
+    format: Global___PictureFormat.ValueType
+    """Default png."""
     @_builtins.property
     def document(self) -> _document_pb2.Document:
         """The PDF."""
@@ -704,10 +867,11 @@ class RenderPdfPageRequest(_message.Message):
         page: _builtins.int = ...,
         scale: _builtins.float | None = ...,
         region: _document_pb2.Region | None = ...,
+        format: Global___PictureFormat.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_scale", b"_scale", "document", b"document", "region", b"region", "scale", b"scale"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scale", b"_scale", "document", b"document", "page", b"page", "password", b"password", "region", b"region", "scale", b"scale"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scale", b"_scale", "document", b"document", "format", b"format", "page", b"page", "password", b"password", "region", b"region", "scale", b"scale"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__scale: _TypeAlias = _typing.Literal["scale"]  # noqa: Y015
     _WhichOneofArgType__scale: _TypeAlias = _typing.Literal["_scale", b"_scale"]  # noqa: Y015
@@ -727,8 +891,9 @@ class RenderPdfPageResponse(_message.Message):
     HEIGHT_FIELD_NUMBER: _builtins.int
     SCALE_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    JPEG_FIELD_NUMBER: _builtins.int
     png: _builtins.bytes
-    """The PNG file."""
+    """The PNG file, unless a JPEG was asked for."""
     page: _builtins.int
     """The page drawn."""
     width: _builtins.int
@@ -737,6 +902,8 @@ class RenderPdfPageResponse(_message.Message):
     """Height in pixels."""
     scale: _builtins.float
     """The scale used."""
+    jpeg: _builtins.bytes
+    """The JPEG file, if that was asked for."""
     @_builtins.property
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Warning]:
         """What could not be drawn."""
@@ -750,10 +917,11 @@ class RenderPdfPageResponse(_message.Message):
         height: _builtins.int = ...,
         scale: _builtins.float = ...,
         warnings: _abc.Iterable[_document_pb2.Warning] | None = ...,
+        jpeg: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["height", b"height", "page", b"page", "png", b"png", "scale", b"scale", "warnings", b"warnings", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["height", b"height", "jpeg", b"jpeg", "page", b"page", "png", b"png", "scale", b"scale", "warnings", b"warnings", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -23,19 +23,29 @@ _sym_db = _symbol_database.Default()
 
 
 from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
+from docrelay.v1 import options_pb2 as docrelay_dot_v1_dot_options__pb2
+from google.api import field_behavior_pb2 as google_dot_api_dot_field__behavior__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x64ocrelay/v1/pdf_search.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\"\xef\x01\n\x10SearchPdfRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12\r\n\x05query\x18\x03 \x01(\t\x12\r\n\x05regex\x18\x04 \x01(\x08\x12\x12\n\nmatch_case\x18\x05 \x01(\x08\x12\x12\n\x05\x66irst\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04last\x18\x07 \x01(\x05H\x01\x88\x01\x01\x12\x16\n\tmax_chars\x18\x08 \x01(\x05H\x02\x88\x01\x01\x12\x0e\n\x06offset\x18\t \x01(\x05\x42\x08\n\x06_firstB\x07\n\x05_lastB\x0c\n\n_max_chars\"\xe4\x01\n\x11SearchPdfResponse\x12\r\n\x05total\x18\x01 \x01(\x05\x12!\n\x04hits\x18\x02 \x03(\x0b\x32\x13.docrelay.v1.PdfHit\x12\x11\n\ttruncated\x18\x03 \x01(\x08\x12\x1f\n\x04next\x18\x04 \x01(\x0b\x32\x11.docrelay.v1.Next\x12\x18\n\x10unsearched_pages\x18\x05 \x03(\x05\x12&\n\x08warnings\x18\x06 \x03(\x0b\x32\x14.docrelay.v1.Warning\x12\'\n\x08progress\x18\x07 \x01(\x0b\x32\x15.docrelay.v1.Progress\"\x8c\x01\n\x06PdfHit\x12\x0c\n\x04page\x18\x01 \x01(\x05\x12\x12\n\x05label\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07section\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x0f\n\x07snippet\x18\x04 \x01(\t\x12#\n\x06region\x18\x05 \x01(\x0b\x32\x13.docrelay.v1.RegionB\x08\n\x06_labelB\n\n\x08_sectionb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x64ocrelay/v1/pdf_search.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x19\x64ocrelay/v1/options.proto\x1a\x1fgoogle/api/field_behavior.proto\"\xc8\x02\n\x10SearchPdfRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x12\n\x05query\x18\x03 \x01(\tB\x03\xe0\x41\x02\x12\r\n\x05regex\x18\x04 \x01(\x08\x12\x12\n\nmatch_case\x18\x05 \x01(\x08\x12\x1c\n\x05\x66irst\x18\x06 \x01(\x05\x42\x08\xca\xf3\x18\x04\x66romH\x00\x88\x01\x01\x12\x19\n\x04last\x18\x07 \x01(\x05\x42\x06\xca\xf3\x18\x02toH\x01\x88\x01\x01\x12\x16\n\tmax_chars\x18\x08 \x01(\x05H\x02\x88\x01\x01\x12\x0e\n\x06offset\x18\t \x01(\x05\x12\x18\n\nwhole_word\x18\n \x01(\x08\x42\x04\xe8\xf3\x18\x01\x12\x14\n\x0cocr_language\x18\x0b \x01(\t\x12\x10\n\x08unplaced\x18\x0c \x01(\x08\x42\x08\n\x06_firstB\x07\n\x05_lastB\x0c\n\n_max_chars\"\xe4\x01\n\x11SearchPdfResponse\x12\r\n\x05total\x18\x01 \x01(\x05\x12!\n\x04hits\x18\x02 \x03(\x0b\x32\x13.docrelay.v1.PdfHit\x12\x11\n\ttruncated\x18\x03 \x01(\x08\x12\x1f\n\x04next\x18\x04 \x01(\x0b\x32\x11.docrelay.v1.Next\x12\x18\n\x10unsearched_pages\x18\x05 \x03(\x05\x12&\n\x08warnings\x18\x06 \x03(\x0b\x32\x14.docrelay.v1.Warning\x12\'\n\x08progress\x18\x07 \x01(\x0b\x32\x15.docrelay.v1.Progress\"\x8c\x01\n\x06PdfHit\x12\x0c\n\x04page\x18\x01 \x01(\x05\x12\x12\n\x05label\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07section\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x0f\n\x07snippet\x18\x04 \x01(\t\x12#\n\x06region\x18\x05 \x01(\x0b\x32\x13.docrelay.v1.RegionB\x08\n\x06_labelB\n\n\x08_sectionb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.pdf_search_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SEARCHPDFREQUEST']._serialized_start=74
-  _globals['_SEARCHPDFREQUEST']._serialized_end=313
-  _globals['_SEARCHPDFRESPONSE']._serialized_start=316
-  _globals['_SEARCHPDFRESPONSE']._serialized_end=544
-  _globals['_PDFHIT']._serialized_start=547
-  _globals['_PDFHIT']._serialized_end=687
+  _globals['_SEARCHPDFREQUEST'].fields_by_name['query']._loaded_options = None
+  _globals['_SEARCHPDFREQUEST'].fields_by_name['query']._serialized_options = b'\340A\002'
+  _globals['_SEARCHPDFREQUEST'].fields_by_name['first']._loaded_options = None
+  _globals['_SEARCHPDFREQUEST'].fields_by_name['first']._serialized_options = b'\312\363\030\004from'
+  _globals['_SEARCHPDFREQUEST'].fields_by_name['last']._loaded_options = None
+  _globals['_SEARCHPDFREQUEST'].fields_by_name['last']._serialized_options = b'\312\363\030\002to'
+  _globals['_SEARCHPDFREQUEST'].fields_by_name['whole_word']._loaded_options = None
+  _globals['_SEARCHPDFREQUEST'].fields_by_name['whole_word']._serialized_options = b'\350\363\030\001'
+  _globals['_SEARCHPDFREQUEST']._serialized_start=134
+  _globals['_SEARCHPDFREQUEST']._serialized_end=462
+  _globals['_SEARCHPDFRESPONSE']._serialized_start=465
+  _globals['_SEARCHPDFRESPONSE']._serialized_end=693
+  _globals['_PDFHIT']._serialized_start=696
+  _globals['_PDFHIT']._serialized_end=836
 # @@protoc_insertion_point(module_scope)

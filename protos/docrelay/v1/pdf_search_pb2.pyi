@@ -34,10 +34,13 @@ class SearchPdfRequest(_message.Message):
     LAST_FIELD_NUMBER: _builtins.int
     MAX_CHARS_FIELD_NUMBER: _builtins.int
     OFFSET_FIELD_NUMBER: _builtins.int
+    WHOLE_WORD_FIELD_NUMBER: _builtins.int
+    OCR_LANGUAGE_FIELD_NUMBER: _builtins.int
+    UNPLACED_FIELD_NUMBER: _builtins.int
     password: _builtins.str
     """For an encrypted file."""
     query: _builtins.str
-    """Required. Words as they stand together."""
+    """Words as they stand together."""
     regex: _builtins.bool
     """query is a regular expression."""
     match_case: _builtins.bool
@@ -50,6 +53,12 @@ class SearchPdfRequest(_message.Message):
     """Reply budget; default 9000."""
     offset: _builtins.int
     """From the last reply's next."""
+    whole_word: _builtins.bool
+    """Passes by matches inside a longer word or number."""
+    ocr_language: _builtins.str
+    """Tesseract languages, such as "eng" or "deu+fra", to search what pages show only as pictures. Empty for no OCR."""
+    unplaced: _builtins.bool
+    """Gives each hit only its page and snippet, which is several times quicker."""
     @_builtins.property
     def document(self) -> _document_pb2.Document:
         """The PDF."""
@@ -66,10 +75,13 @@ class SearchPdfRequest(_message.Message):
         last: _builtins.int | None = ...,
         max_chars: _builtins.int | None = ...,
         offset: _builtins.int = ...,
+        whole_word: _builtins.bool = ...,
+        ocr_language: _builtins.str = ...,
+        unplaced: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "match_case", b"match_case", "max_chars", b"max_chars", "offset", b"offset", "password", b"password", "query", b"query", "regex", b"regex"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "match_case", b"match_case", "max_chars", b"max_chars", "ocr_language", b"ocr_language", "offset", b"offset", "password", b"password", "query", b"query", "regex", b"regex", "unplaced", b"unplaced", "whole_word", b"whole_word"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first: _TypeAlias = _typing.Literal["first"]  # noqa: Y015
     _WhichOneofArgType__first: _TypeAlias = _typing.Literal["_first", b"_first"]  # noqa: Y015
@@ -160,7 +172,7 @@ class PdfHit(_message.Message):
     section: _builtins.str
     """The bookmark that it falls under, or in a file with none, a heading shortly before it."""
     snippet: _builtins.str
-    """The match, with the text around it."""
+    """The match, with the text around it. Struck text is ~~marked~~."""
     @_builtins.property
     def region(self) -> _document_pb2.Region:
         """Where the match is on the page."""

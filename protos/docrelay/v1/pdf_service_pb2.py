@@ -24,17 +24,19 @@ _sym_db = _symbol_database.Default()
 
 from docrelay.v1 import fields_pb2 as docrelay_dot_v1_dot_fields__pb2
 from docrelay.v1 import pdf_pb2 as docrelay_dot_v1_dot_pdf__pb2
+from docrelay.v1 import pdf_assemble_pb2 as docrelay_dot_v1_dot_pdf__assemble__pb2
+from docrelay.v1 import pdf_edit_pb2 as docrelay_dot_v1_dot_pdf__edit__pb2
 from docrelay.v1 import pdf_search_pb2 as docrelay_dot_v1_dot_pdf__search__pb2
 from docrelay.v1 import pdf_tables_pb2 as docrelay_dot_v1_dot_pdf__tables__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x64ocrelay/v1/pdf_service.proto\x12\x0b\x64ocrelay.v1\x1a\x18\x64ocrelay/v1/fields.proto\x1a\x15\x64ocrelay/v1/pdf.proto\x1a\x1c\x64ocrelay/v1/pdf_search.proto\x1a\x1c\x64ocrelay/v1/pdf_tables.proto2\x91\x06\n\nPdfService\x12P\n\x0b\x44\x65scribePdf\x12\x1f.docrelay.v1.DescribePdfRequest\x1a .docrelay.v1.DescribePdfResponse\x12M\n\nOutlinePdf\x12\x1e.docrelay.v1.OutlinePdfRequest\x1a\x1f.docrelay.v1.OutlinePdfResponse\x12\x44\n\x07ReadPdf\x12\x1b.docrelay.v1.ReadPdfRequest\x1a\x1c.docrelay.v1.ReadPdfResponse\x12V\n\rRenderPdfPage\x12!.docrelay.v1.RenderPdfPageRequest\x1a\".docrelay.v1.RenderPdfPageResponse\x12L\n\tSearchPdf\x12\x1d.docrelay.v1.SearchPdfRequest\x1a\x1e.docrelay.v1.SearchPdfResponse0\x01\x12_\n\x10\x45xtractPdfTables\x12$.docrelay.v1.ExtractPdfTablesRequest\x1a%.docrelay.v1.ExtractPdfTablesResponse\x12V\n\rExtractFields\x12!.docrelay.v1.ExtractFieldsRequest\x1a\".docrelay.v1.ExtractFieldsResponse\x12Y\n\x0eValidateFields\x12\".docrelay.v1.ValidateFieldsRequest\x1a#.docrelay.v1.ValidateFieldsResponse\x12\x62\n\x11ListDocumentTypes\x12%.docrelay.v1.ListDocumentTypesRequest\x1a&.docrelay.v1.ListDocumentTypesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x64ocrelay/v1/pdf_service.proto\x12\x0b\x64ocrelay.v1\x1a\x18\x64ocrelay/v1/fields.proto\x1a\x15\x64ocrelay/v1/pdf.proto\x1a\x1e\x64ocrelay/v1/pdf_assemble.proto\x1a\x1a\x64ocrelay/v1/pdf_edit.proto\x1a\x1c\x64ocrelay/v1/pdf_search.proto\x1a\x1c\x64ocrelay/v1/pdf_tables.proto2\xa9\x07\n\nPdfService\x12P\n\x0b\x44\x65scribePdf\x12\x1f.docrelay.v1.DescribePdfRequest\x1a .docrelay.v1.DescribePdfResponse\x12M\n\nOutlinePdf\x12\x1e.docrelay.v1.OutlinePdfRequest\x1a\x1f.docrelay.v1.OutlinePdfResponse\x12\x44\n\x07ReadPdf\x12\x1b.docrelay.v1.ReadPdfRequest\x1a\x1c.docrelay.v1.ReadPdfResponse\x12V\n\rRenderPdfPage\x12!.docrelay.v1.RenderPdfPageRequest\x1a\".docrelay.v1.RenderPdfPageResponse\x12L\n\tSearchPdf\x12\x1d.docrelay.v1.SearchPdfRequest\x1a\x1e.docrelay.v1.SearchPdfResponse0\x01\x12_\n\x10\x45xtractPdfTables\x12$.docrelay.v1.ExtractPdfTablesRequest\x1a%.docrelay.v1.ExtractPdfTablesResponse\x12\x44\n\x07\x45\x64itPdf\x12\x1b.docrelay.v1.EditPdfRequest\x1a\x1c.docrelay.v1.EditPdfResponse\x12P\n\x0b\x41ssemblePdf\x12\x1f.docrelay.v1.AssemblePdfRequest\x1a .docrelay.v1.AssemblePdfResponse\x12V\n\rExtractFields\x12!.docrelay.v1.ExtractFieldsRequest\x1a\".docrelay.v1.ExtractFieldsResponse\x12Y\n\x0eValidateFields\x12\".docrelay.v1.ValidateFieldsRequest\x1a#.docrelay.v1.ValidateFieldsResponse\x12\x62\n\x11ListDocumentTypes\x12%.docrelay.v1.ListDocumentTypesRequest\x1a&.docrelay.v1.ListDocumentTypesResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.pdf_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_PDFSERVICE']._serialized_start=156
-  _globals['_PDFSERVICE']._serialized_end=941
+  _globals['_PDFSERVICE']._serialized_start=216
+  _globals['_PDFSERVICE']._serialized_end=1153
 # @@protoc_insertion_point(module_scope)

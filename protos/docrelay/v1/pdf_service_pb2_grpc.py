@@ -4,6 +4,8 @@ import grpc
 import warnings
 
 from docrelay.v1 import fields_pb2 as docrelay_dot_v1_dot_fields__pb2
+from docrelay.v1 import pdf_assemble_pb2 as docrelay_dot_v1_dot_pdf__assemble__pb2
+from docrelay.v1 import pdf_edit_pb2 as docrelay_dot_v1_dot_pdf__edit__pb2
 from docrelay.v1 import pdf_pb2 as docrelay_dot_v1_dot_pdf__pb2
 from docrelay.v1 import pdf_search_pb2 as docrelay_dot_v1_dot_pdf__search__pb2
 from docrelay.v1 import pdf_tables_pb2 as docrelay_dot_v1_dot_pdf__tables__pb2
@@ -68,6 +70,16 @@ class PdfServiceStub:
                 request_serializer=docrelay_dot_v1_dot_pdf__tables__pb2.ExtractPdfTablesRequest.SerializeToString,
                 response_deserializer=docrelay_dot_v1_dot_pdf__tables__pb2.ExtractPdfTablesResponse.FromString,
                 _registered_method=True)
+        self.EditPdf = channel.unary_unary(
+                '/docrelay.v1.PdfService/EditPdf',
+                request_serializer=docrelay_dot_v1_dot_pdf__edit__pb2.EditPdfRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_pdf__edit__pb2.EditPdfResponse.FromString,
+                _registered_method=True)
+        self.AssemblePdf = channel.unary_unary(
+                '/docrelay.v1.PdfService/AssemblePdf',
+                request_serializer=docrelay_dot_v1_dot_pdf__assemble__pb2.AssemblePdfRequest.SerializeToString,
+                response_deserializer=docrelay_dot_v1_dot_pdf__assemble__pb2.AssemblePdfResponse.FromString,
+                _registered_method=True)
         self.ExtractFields = channel.unary_unary(
                 '/docrelay.v1.PdfService/ExtractFields',
                 request_serializer=docrelay_dot_v1_dot_fields__pb2.ExtractFieldsRequest.SerializeToString,
@@ -131,6 +143,20 @@ class PdfServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def EditPdf(self, request, context):
+        """Applies a batch of edits.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AssemblePdf(self, request, context):
+        """Makes a file of pages of others.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ExtractFields(self, request, context):
         """Finds a schema's fields in a PDF, with evidence for each.
         """
@@ -184,6 +210,16 @@ def add_PdfServiceServicer_to_server(servicer, server):
                     servicer.ExtractPdfTables,
                     request_deserializer=docrelay_dot_v1_dot_pdf__tables__pb2.ExtractPdfTablesRequest.FromString,
                     response_serializer=docrelay_dot_v1_dot_pdf__tables__pb2.ExtractPdfTablesResponse.SerializeToString,
+            ),
+            'EditPdf': grpc.unary_unary_rpc_method_handler(
+                    servicer.EditPdf,
+                    request_deserializer=docrelay_dot_v1_dot_pdf__edit__pb2.EditPdfRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_pdf__edit__pb2.EditPdfResponse.SerializeToString,
+            ),
+            'AssemblePdf': grpc.unary_unary_rpc_method_handler(
+                    servicer.AssemblePdf,
+                    request_deserializer=docrelay_dot_v1_dot_pdf__assemble__pb2.AssemblePdfRequest.FromString,
+                    response_serializer=docrelay_dot_v1_dot_pdf__assemble__pb2.AssemblePdfResponse.SerializeToString,
             ),
             'ExtractFields': grpc.unary_unary_rpc_method_handler(
                     servicer.ExtractFields,
@@ -364,6 +400,60 @@ class PdfService:
             '/docrelay.v1.PdfService/ExtractPdfTables',
             docrelay_dot_v1_dot_pdf__tables__pb2.ExtractPdfTablesRequest.SerializeToString,
             docrelay_dot_v1_dot_pdf__tables__pb2.ExtractPdfTablesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EditPdf(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.PdfService/EditPdf',
+            docrelay_dot_v1_dot_pdf__edit__pb2.EditPdfRequest.SerializeToString,
+            docrelay_dot_v1_dot_pdf__edit__pb2.EditPdfResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AssemblePdf(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/docrelay.v1.PdfService/AssemblePdf',
+            docrelay_dot_v1_dot_pdf__assemble__pb2.AssemblePdfRequest.SerializeToString,
+            docrelay_dot_v1_dot_pdf__assemble__pb2.AssemblePdfResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -5,6 +5,8 @@ isort:skip_file
 
 from collections import abc as _abc
 from docrelay.v1 import fields_pb2 as _fields_pb2
+from docrelay.v1 import pdf_assemble_pb2 as _pdf_assemble_pb2
+from docrelay.v1 import pdf_edit_pb2 as _pdf_edit_pb2
 from docrelay.v1 import pdf_pb2 as _pdf_pb2
 from docrelay.v1 import pdf_search_pb2 as _pdf_search_pb2
 from docrelay.v1 import pdf_tables_pb2 as _pdf_tables_pb2
@@ -48,6 +50,10 @@ class PdfServiceStub:
     """Finds words or a pattern. Sends progress while it reads pages; the last response is the result."""
     ExtractPdfTables: _grpc.UnaryUnaryMultiCallable[_pdf_tables_pb2.ExtractPdfTablesRequest, _pdf_tables_pb2.ExtractPdfTablesResponse]
     """Lists tables, joining those that run on over pages."""
+    EditPdf: _grpc.UnaryUnaryMultiCallable[_pdf_edit_pb2.EditPdfRequest, _pdf_edit_pb2.EditPdfResponse]
+    """Applies a batch of edits."""
+    AssemblePdf: _grpc.UnaryUnaryMultiCallable[_pdf_assemble_pb2.AssemblePdfRequest, _pdf_assemble_pb2.AssemblePdfResponse]
+    """Makes a file of pages of others."""
     ExtractFields: _grpc.UnaryUnaryMultiCallable[_fields_pb2.ExtractFieldsRequest, _fields_pb2.ExtractFieldsResponse]
     """Finds a schema's fields in a PDF, with evidence for each."""
     ValidateFields: _grpc.UnaryUnaryMultiCallable[_fields_pb2.ValidateFieldsRequest, _fields_pb2.ValidateFieldsResponse]
@@ -72,6 +78,10 @@ class PdfServiceAsyncStub(PdfServiceStub):
     """Finds words or a pattern. Sends progress while it reads pages; the last response is the result."""
     ExtractPdfTables: _aio.UnaryUnaryMultiCallable[_pdf_tables_pb2.ExtractPdfTablesRequest, _pdf_tables_pb2.ExtractPdfTablesResponse]  # type: ignore[assignment]
     """Lists tables, joining those that run on over pages."""
+    EditPdf: _aio.UnaryUnaryMultiCallable[_pdf_edit_pb2.EditPdfRequest, _pdf_edit_pb2.EditPdfResponse]  # type: ignore[assignment]
+    """Applies a batch of edits."""
+    AssemblePdf: _aio.UnaryUnaryMultiCallable[_pdf_assemble_pb2.AssemblePdfRequest, _pdf_assemble_pb2.AssemblePdfResponse]  # type: ignore[assignment]
+    """Makes a file of pages of others."""
     ExtractFields: _aio.UnaryUnaryMultiCallable[_fields_pb2.ExtractFieldsRequest, _fields_pb2.ExtractFieldsResponse]  # type: ignore[assignment]
     """Finds a schema's fields in a PDF, with evidence for each."""
     ValidateFields: _aio.UnaryUnaryMultiCallable[_fields_pb2.ValidateFieldsRequest, _fields_pb2.ValidateFieldsResponse]  # type: ignore[assignment]
@@ -129,6 +139,22 @@ class PdfServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_pdf_tables_pb2.ExtractPdfTablesResponse, _abc.Awaitable[_pdf_tables_pb2.ExtractPdfTablesResponse]]:
         """Lists tables, joining those that run on over pages."""
+
+    @_abc_1.abstractmethod
+    def EditPdf(
+        self,
+        request: _pdf_edit_pb2.EditPdfRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pdf_edit_pb2.EditPdfResponse, _abc.Awaitable[_pdf_edit_pb2.EditPdfResponse]]:
+        """Applies a batch of edits."""
+
+    @_abc_1.abstractmethod
+    def AssemblePdf(
+        self,
+        request: _pdf_assemble_pb2.AssemblePdfRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pdf_assemble_pb2.AssemblePdfResponse, _abc.Awaitable[_pdf_assemble_pb2.AssemblePdfResponse]]:
+        """Makes a file of pages of others."""
 
     @_abc_1.abstractmethod
     def ExtractFields(

@@ -23,23 +23,30 @@ _sym_db = _symbol_database.Default()
 
 
 from docrelay.v1 import document_pb2 as docrelay_dot_v1_dot_document__pb2
+from docrelay.v1 import options_pb2 as docrelay_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x64ocrelay/v1/pdf_tables.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\"\xc4\x01\n\x17\x45xtractPdfTablesRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x12\n\x05\x66irst\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04last\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x16\n\tmax_chars\x18\x05 \x01(\x05H\x02\x88\x01\x01\x12\x0e\n\x06offset\x18\x06 \x01(\x05\x42\x08\n\x06_firstB\x07\n\x05_lastB\x0c\n\n_max_chars\"\x9d\x01\n\x18\x45xtractPdfTablesResponse\x12%\n\x06tables\x18\x01 \x03(\x0b\x32\x15.docrelay.v1.PdfTable\x12\x11\n\ttruncated\x18\x02 \x01(\x08\x12\x1f\n\x04next\x18\x03 \x01(\x0b\x32\x11.docrelay.v1.Next\x12&\n\x08warnings\x18\x04 \x03(\x0b\x32\x14.docrelay.v1.Warning\"\x8c\x02\n\x08PdfTable\x12\x0c\n\x04page\x18\x01 \x01(\x05\x12\x11\n\tlast_page\x18\x02 \x01(\x05\x12#\n\x06region\x18\x03 \x01(\x0b\x32\x13.docrelay.v1.Region\x12\x14\n\x07\x63\x61ption\x18\x04 \x01(\tH\x00\x88\x01\x01\x12&\n\x04rows\x18\x05 \x03(\x0b\x32\x18.docrelay.v1.PdfTableRow\x12(\n\x05spans\x18\x06 \x03(\x0b\x32\x19.docrelay.v1.PdfTableSpan\x12\x14\n\x07partial\x18\x07 \x01(\x08H\x01\x88\x01\x01\x12\x16\n\tfirst_row\x18\x08 \x01(\x05H\x02\x88\x01\x01\x42\n\n\x08_captionB\n\n\x08_partialB\x0c\n\n_first_row\"\x1d\n\x0bPdfTableRow\x12\x0e\n\x06values\x18\x01 \x03(\t\"J\n\x0cPdfTableSpan\x12\x0b\n\x03row\x18\x01 \x01(\x05\x12\x0e\n\x06\x63olumn\x18\x02 \x01(\x05\x12\x0c\n\x04rows\x18\x03 \x01(\x05\x12\x0f\n\x07\x63olumns\x18\x04 \x01(\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x64ocrelay/v1/pdf_tables.proto\x12\x0b\x64ocrelay.v1\x1a\x1a\x64ocrelay/v1/document.proto\x1a\x19\x64ocrelay/v1/options.proto\"\xa2\x02\n\x17\x45xtractPdfTablesRequest\x12\'\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x15.docrelay.v1.Document\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x1c\n\x05\x66irst\x18\x03 \x01(\x05\x42\x08\xca\xf3\x18\x04\x66romH\x00\x88\x01\x01\x12\x19\n\x04last\x18\x04 \x01(\x05\x42\x06\xca\xf3\x18\x02toH\x01\x88\x01\x01\x12\x16\n\tmax_chars\x18\x05 \x01(\x05H\x02\x88\x01\x01\x12\x0e\n\x06offset\x18\x06 \x01(\x05\x12#\n\x06region\x18\x07 \x01(\x0b\x32\x13.docrelay.v1.Region\x12\x0f\n\x07\x63olumns\x18\x08 \x03(\x01\x12\x14\n\x0cocr_language\x18\t \x01(\tB\x08\n\x06_firstB\x07\n\x05_lastB\x0c\n\n_max_chars\"\x9d\x01\n\x18\x45xtractPdfTablesResponse\x12%\n\x06tables\x18\x01 \x03(\x0b\x32\x15.docrelay.v1.PdfTable\x12\x11\n\ttruncated\x18\x02 \x01(\x08\x12\x1f\n\x04next\x18\x03 \x01(\x0b\x32\x11.docrelay.v1.Next\x12&\n\x08warnings\x18\x04 \x03(\x0b\x32\x14.docrelay.v1.Warning\"\xa1\x02\n\x08PdfTable\x12\x0c\n\x04page\x18\x01 \x01(\x05\x12\x11\n\tlast_page\x18\x02 \x01(\x05\x12#\n\x06region\x18\x03 \x01(\x0b\x32\x13.docrelay.v1.Region\x12\x14\n\x07\x63\x61ption\x18\x04 \x01(\tH\x00\x88\x01\x01\x12&\n\x04rows\x18\x05 \x03(\x0b\x32\x18.docrelay.v1.PdfTableRow\x12(\n\x05spans\x18\x06 \x03(\x0b\x32\x19.docrelay.v1.PdfTableSpan\x12\x14\n\x07partial\x18\x07 \x01(\x08H\x01\x88\x01\x01\x12\x16\n\tfirst_row\x18\x08 \x01(\x05H\x02\x88\x01\x01\x12\x13\n\x0bheader_rows\x18\t \x01(\x05\x42\n\n\x08_captionB\n\n\x08_partialB\x0c\n\n_first_row\"#\n\x0bPdfTableRow\x12\x0e\n\x06values\x18\x01 \x03(\t:\x04\xc8\xf3\x18\x01\"J\n\x0cPdfTableSpan\x12\x0b\n\x03row\x18\x01 \x01(\x05\x12\x0e\n\x06\x63olumn\x18\x02 \x01(\x05\x12\x0c\n\x04rows\x18\x03 \x01(\x05\x12\x0f\n\x07\x63olumns\x18\x04 \x01(\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'docrelay.v1.pdf_tables_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_EXTRACTPDFTABLESREQUEST']._serialized_start=74
-  _globals['_EXTRACTPDFTABLESREQUEST']._serialized_end=270
-  _globals['_EXTRACTPDFTABLESRESPONSE']._serialized_start=273
-  _globals['_EXTRACTPDFTABLESRESPONSE']._serialized_end=430
-  _globals['_PDFTABLE']._serialized_start=433
-  _globals['_PDFTABLE']._serialized_end=701
-  _globals['_PDFTABLEROW']._serialized_start=703
-  _globals['_PDFTABLEROW']._serialized_end=732
-  _globals['_PDFTABLESPAN']._serialized_start=734
-  _globals['_PDFTABLESPAN']._serialized_end=808
+  _globals['_EXTRACTPDFTABLESREQUEST'].fields_by_name['first']._loaded_options = None
+  _globals['_EXTRACTPDFTABLESREQUEST'].fields_by_name['first']._serialized_options = b'\312\363\030\004from'
+  _globals['_EXTRACTPDFTABLESREQUEST'].fields_by_name['last']._loaded_options = None
+  _globals['_EXTRACTPDFTABLESREQUEST'].fields_by_name['last']._serialized_options = b'\312\363\030\002to'
+  _globals['_PDFTABLEROW']._loaded_options = None
+  _globals['_PDFTABLEROW']._serialized_options = b'\310\363\030\001'
+  _globals['_EXTRACTPDFTABLESREQUEST']._serialized_start=101
+  _globals['_EXTRACTPDFTABLESREQUEST']._serialized_end=391
+  _globals['_EXTRACTPDFTABLESRESPONSE']._serialized_start=394
+  _globals['_EXTRACTPDFTABLESRESPONSE']._serialized_end=551
+  _globals['_PDFTABLE']._serialized_start=554
+  _globals['_PDFTABLE']._serialized_end=843
+  _globals['_PDFTABLEROW']._serialized_start=845
+  _globals['_PDFTABLEROW']._serialized_end=880
+  _globals['_PDFTABLESPAN']._serialized_start=882
+  _globals['_PDFTABLESPAN']._serialized_end=956
 # @@protoc_insertion_point(module_scope)

@@ -31,6 +31,9 @@ class ExtractPdfTablesRequest(_message.Message):
     LAST_FIELD_NUMBER: _builtins.int
     MAX_CHARS_FIELD_NUMBER: _builtins.int
     OFFSET_FIELD_NUMBER: _builtins.int
+    REGION_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    OCR_LANGUAGE_FIELD_NUMBER: _builtins.int
     password: _builtins.str
     """For an encrypted file."""
     first: _builtins.int
@@ -41,9 +44,19 @@ class ExtractPdfTablesRequest(_message.Message):
     """Reply budget; default 9000."""
     offset: _builtins.int
     """From the last reply's next."""
+    ocr_language: _builtins.str
+    """Tesseract languages, such as "eng" or "deu+fra", to recognise what pages show only as pictures. Empty for no OCR."""
     @_builtins.property
     def document(self) -> _document_pb2.Document:
         """The PDF."""
+
+    @_builtins.property
+    def region(self) -> _document_pb2.Region:
+        """Read this part of each page as one table, in fractions of the page from its top left."""
+
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """With region: the x of each edge between columns, as fractions of the page."""
 
     def __init__(
         self,
@@ -54,10 +67,13 @@ class ExtractPdfTablesRequest(_message.Message):
         last: _builtins.int | None = ...,
         max_chars: _builtins.int | None = ...,
         offset: _builtins.int = ...,
+        region: _document_pb2.Region | None = ...,
+        columns: _abc.Iterable[_builtins.float] | None = ...,
+        ocr_language: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars", "region", b"region"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars", "offset", b"offset", "password", b"password"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_last", b"_last", "_max_chars", b"_max_chars", "columns", b"columns", "document", b"document", "first", b"first", "last", b"last", "max_chars", b"max_chars", "ocr_language", b"ocr_language", "offset", b"offset", "password", b"password", "region", b"region"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first: _TypeAlias = _typing.Literal["first"]  # noqa: Y015
     _WhichOneofArgType__first: _TypeAlias = _typing.Literal["_first", b"_first"]  # noqa: Y015
@@ -128,6 +144,7 @@ class PdfTable(_message.Message):
     SPANS_FIELD_NUMBER: _builtins.int
     PARTIAL_FIELD_NUMBER: _builtins.int
     FIRST_ROW_FIELD_NUMBER: _builtins.int
+    HEADER_ROWS_FIELD_NUMBER: _builtins.int
     page: _builtins.int
     """The page where it starts."""
     last_page: _builtins.int
@@ -138,6 +155,8 @@ class PdfTable(_message.Message):
     """Set when these are only some rows of a table that exceeds the budget."""
     first_row: _builtins.int
     """With partial: which row of the whole table is the first here, from 1."""
+    header_rows: _builtins.int
+    """How many of these rows, from the first, are the table's header."""
     @_builtins.property
     def region(self) -> _document_pb2.Region:
         """Where it is on its first page."""
@@ -161,10 +180,11 @@ class PdfTable(_message.Message):
         spans: _abc.Iterable[Global___PdfTableSpan] | None = ...,
         partial: _builtins.bool | None = ...,
         first_row: _builtins.int | None = ...,
+        header_rows: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_caption", b"_caption", "_first_row", b"_first_row", "_partial", b"_partial", "caption", b"caption", "first_row", b"first_row", "partial", b"partial", "region", b"region"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_caption", b"_caption", "_first_row", b"_first_row", "_partial", b"_partial", "caption", b"caption", "first_row", b"first_row", "last_page", b"last_page", "page", b"page", "partial", b"partial", "region", b"region", "rows", b"rows", "spans", b"spans"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_caption", b"_caption", "_first_row", b"_first_row", "_partial", b"_partial", "caption", b"caption", "first_row", b"first_row", "header_rows", b"header_rows", "last_page", b"last_page", "page", b"page", "partial", b"partial", "region", b"region", "rows", b"rows", "spans", b"spans"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__caption: _TypeAlias = _typing.Literal["caption"]  # noqa: Y015
     _WhichOneofArgType__caption: _TypeAlias = _typing.Literal["_caption", b"_caption"]  # noqa: Y015
