@@ -8,9 +8,10 @@ from contextlib import asynccontextmanager
 
 from docrelay.errors import Code, DocrelayError
 from docrelay.status import TIMED_OUT
-from docrelay_runtime import memory, metrics, telemetry
 from docrelay_runtime.limits import limits
-from docrelay_runtime.logs import trace_without_values
+from docrelay_runtime.memory import heap
+from docrelay_runtime.observability import metrics, telemetry
+from docrelay_runtime.observability.logs import trace_without_values
 from docrelay_runtime.worker_process import JobFailedError
 
 BUG = "Docrelay failed on this call because of a bug; its log has the details."
@@ -18,11 +19,12 @@ log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def guarded_call(method: str) -> AsyncIterator[None]:
+async def guarded_call(method: str, *, has_deadline: bool = True) -> AsyncIterator[None]:
     """Whatever goes wrong inside comes out as a DocrelayError, or as a cancellation."""
-    began, code = time.perf_counter(), None
+    began = time.perf_counter()
+    code = None
     try:
-        async with _with_safe_errors():
+        async with _with_safe_errors(limits().timeout if has_deadline else None):
             yield
     except BaseException as error:
         code = telemetry.error_code(error)
@@ -32,13 +34,13 @@ async def guarded_call(method: str) -> AsyncIterator[None]:
         # A miss is a step in the protocol, and is counted among the cache's look-ups.
         metrics.record_call(method, seconds, None if code == Code.NOT_CACHED else code)
         log.info("call", extra={"method": method, "outcome": code or "OK", "ms": round(1000 * seconds, 1)})
-        memory.collect_soon_if_due()
+        heap.collect_soon_if_due()
 
 
 @asynccontextmanager
-async def _with_safe_errors() -> AsyncIterator[None]:
+async def _with_safe_errors(seconds: float | None) -> AsyncIterator[None]:
     try:
-        async with asyncio.timeout(limits().timeout):
+        async with asyncio.timeout(seconds):
             yield
     except TimeoutError:
         raise DocrelayError(Code.TIMEOUT, TIMED_OUT) from None

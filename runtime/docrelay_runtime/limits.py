@@ -10,6 +10,8 @@ from docrelay.errors import Code, DocrelayError
 from docrelay_runtime.flags import Flags, variable
 
 MB = 2**20
+GRPC_MOST_BYTES = 2**31 - 1
+ARGUMENTS_MB = 16  # what a request may hold besides its files
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -25,13 +27,15 @@ class Limits:
     workers: int = field(default=min(4, CORES), metadata={"help": "worker processes for each service"})
     max_queue: int = field(default=64, metadata={"help": "jobs that may wait for a worker"})
     max_calls: int = field(default=128, metadata={"help": "calls under way in one gateway"})
+    files_at_once: int = field(default=8, metadata={"help": "files that a call on a folder works on at once"})
+    budget_mb: int = field(default=512, metadata={"help": "files that one process's calls hold at once"})
     worker_memory_mb: int = field(default=4096, metadata={"help": "memory for one worker"})
     cache_mb: int = field(default=96, metadata={"help": "cache for each service"})
 
     @property
     def message_bytes(self) -> int:
         """Room for a document and a template in one gRPC message, within gRPC's own ceiling."""
-        return min(2**31 - 1, (2 * self.max_file_mb + 16) * MB)
+        return min(GRPC_MOST_BYTES, (2 * self.max_file_mb + ARGUMENTS_MB) * MB)
 
 
 @cache
@@ -40,9 +44,13 @@ def limits() -> Limits:
     return Limits(**{name: type(getattr(Limits, name))(text) for name, text in given.items() if text})
 
 
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
 def add_flags(flags: Flags) -> None:
     for item in fields(Limits):
-        name = "--" + item.name.replace("_", "-")
+        name = _flag(item.name)
         flags.flag(name, item.metadata["help"], default=item.default, type=type(item.default), metavar="N")
 
 
@@ -50,14 +58,15 @@ def adopt(flags: Flags, values: argparse.Namespace) -> None:
     for item in fields(Limits):
         value = getattr(values, item.name)
         if not 0 < value < math.inf:
-            flags.error(f"--{item.name.replace('_', '-')} must be above 0")
+            flags.error(f"{_flag(item.name)} must be above 0")
         os.environ[variable(item.name)] = str(value)
     limits.cache_clear()
 
 
 def exceeded(what: str, name: str) -> DocrelayError:
     """`what` says how large the thing is; `name` is the field of Limits that it is over."""
-    limit, flag = getattr(limits(), name), "--" + name.replace("_", "-")
+    limit = getattr(limits(), name)
+    flag = _flag(name)
     message = f"{what}, over the limit of {limit}. Use a smaller one, or raise {flag}."
     return DocrelayError(Code.LIMIT_EXCEEDED, message, {"flag": flag, "limit": limit})
 

@@ -1,4 +1,4 @@
-"""A container's health check: `python -m docrelay_runtime.probe HOST:PORT` for gRPC, or an http:// address."""
+"""A container's health check: `python -I -m docrelay_runtime.probe HOST:PORT` for gRPC, or an http:// address."""
 
 import sys
 import urllib.request

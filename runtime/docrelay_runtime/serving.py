@@ -16,9 +16,12 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from docrelay.channels import KEEPALIVE_MS
-from docrelay_runtime import limits, logs, memory, telemetry
+from docrelay.v1 import cache_service_pb2, cache_service_pb2_grpc, progress_service_pb2, progress_service_pb2_grpc
+from docrelay_runtime import limits
 from docrelay_runtime.flags import Flags, file_bytes
-from docrelay_runtime.rpc_handlers import Rpc, handlers
+from docrelay_runtime.memory import heap
+from docrelay_runtime.observability import logs, telemetry
+from docrelay_runtime.rpc_handlers import CacheServicer, ProgressServicer, Rpc, handlers
 from docrelay_runtime.service import Service
 
 log = logging.getLogger(__name__)
@@ -27,8 +30,8 @@ log = logging.getLogger(__name__)
 def run(name: str, port: int, descriptor: ServiceDescriptor, rpcs: Sequence[Rpc]) -> None:
     settings = _read_settings(Flags(name, f"Serves {descriptor.full_name} over gRPC."), port)
     logs.start(name, settings.log_level)
-    telemetry.start(name)
-    memory.start_up_is_over()
+    telemetry.start(name, settings.child)
+    heap.start_up_is_over()
     try:
         asyncio.run(_serve(settings, descriptor, rpcs))
     finally:
@@ -49,9 +52,8 @@ def _read_settings(flags: Flags, port: int) -> argparse.Namespace:
     logs.add_flags(flags)
     settings = flags.read()
     limits.adopt(flags, settings)
-    if any((settings.tls_cert, settings.tls_key, settings.tls_client_ca)) and not (
-        settings.tls_cert and settings.tls_key
-    ):
+    wants_tls = settings.tls_cert or settings.tls_key or settings.tls_client_ca
+    if wants_tls and not (settings.tls_cert and settings.tls_key):
         flags.error("TLS needs both --tls-cert and --tls-key")
     if settings.connection_age < 1:
         flags.error("--connection-age must be 1 or more")
@@ -59,14 +61,24 @@ def _read_settings(flags: Flags, port: int) -> argparse.Namespace:
 
 
 async def _serve(settings: argparse.Namespace, descriptor: ServiceDescriptor, rpcs: Sequence[Rpc]) -> None:
-    service, status = Service(), health.aio.HealthServicer()
+    service = Service()
+    status = health.aio.HealthServicer()
     server = _listening_server(settings.listen, _options(settings), _credentials(settings))
     methods = grpc.method_handlers_generic_handler(descriptor.full_name, handlers(descriptor, rpcs, service))
     server.add_generic_rpc_handlers([methods])
-    reflection.enable_server_reflection([descriptor.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
-    servers = [server, *([_listening_server(settings.health_listen, [], None)] if settings.health_listen else [])]
+    progress_service_pb2_grpc.add_ProgressServiceServicer_to_server(ProgressServicer(), server)
+    cache_service_pb2_grpc.add_CacheServiceServicer_to_server(CacheServicer(service), server)
+    beside = (progress_service_pb2.DESCRIPTOR, cache_service_pb2.DESCRIPTOR)
+    ours = [descriptor, *(each for file in beside for each in file.services_by_name.values())]
+    reflection.enable_server_reflection(
+        [*(each.full_name for each in ours), health.SERVICE_NAME, reflection.SERVICE_NAME], server
+    )
+    servers = [server]
+    if settings.health_listen:
+        servers.append(_listening_server(settings.health_listen, [], None))
     await status.set(descriptor.full_name, health_pb2.HealthCheckResponse.SERVING)
-    stopping, loop = asyncio.Event(), asyncio.get_running_loop()
+    stopping = asyncio.Event()
+    loop = asyncio.get_running_loop()
 
     def orphaned() -> None:
         loop.remove_reader(sys.stdin)
@@ -97,7 +109,9 @@ def _options(settings: argparse.Namespace) -> list[tuple[str, int]]:
         ("grpc.max_receive_message_length", limits.limits().message_bytes),
         ("grpc.http2.min_ping_interval_without_data_ms", KEEPALIVE_MS // 2),
     ]
-    return options if settings.child else [*options, ("grpc.max_connection_age_ms", 1000 * settings.connection_age)]
+    if not settings.child:
+        options.append(("grpc.max_connection_age_ms", 1000 * settings.connection_age))
+    return options
 
 
 def _credentials(settings: argparse.Namespace) -> grpc.ServerCredentials | None:

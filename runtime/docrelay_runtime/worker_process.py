@@ -13,10 +13,10 @@ import time
 from contextlib import suppress
 from typing import IO, Any
 
-from docrelay.errors import DocrelayError
+from docrelay.errors import Code, DocrelayError
 from docrelay_runtime.cache import Source
 from docrelay_runtime.limits import MB, exceeded, limits
-from docrelay_runtime.logs import trace_without_values
+from docrelay_runtime.observability.logs import trace_without_values
 
 # A request is two lengths, a pickled job, and the job's file unless the worker already holds it.
 REQUEST_HEADER = struct.Struct("!qq")
@@ -61,6 +61,9 @@ def run_job(job: bytes, content: bytes) -> bytes:
         outcome: Any = error
     except MemoryError:
         outcome = exceeded("The file needs more memory than a worker has", "worker_memory_mb")
+    except RecursionError:
+        message = "The file's content is nested too deeply to be read. Save it anew in the program that made it."
+        outcome = DocrelayError(Code.LIMIT_EXCEEDED, message)
     except Exception as error:
         outcome = JobFailedError(trace_without_values(error))
     return pickle.dumps(outcome)

@@ -13,8 +13,8 @@ from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
 from docrelay.errors import Code, DocrelayError
-from docrelay_runtime import metrics, telemetry
 from docrelay_runtime.cache import Source
+from docrelay_runtime.observability import metrics, telemetry
 from docrelay_runtime.worker_process import ALREADY_HELD, REPLY_HEADER, REQUEST_HEADER
 
 P = ParamSpec("P")

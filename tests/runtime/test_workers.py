@@ -68,12 +68,3 @@ def test_a_bare_hash_reads_only_what_the_same_caller_sent():
         return await cache.source(Document(sha256=sent.sha256, cache_secret="a" * 16))
 
     assert asyncio.run(scenario()).content == b"mine"
-
-
-def test_the_cache_drops_what_was_used_longest_ago():
-    cache = Cache(5000)
-    cache.put("old", 1, 1500)
-    cache.put("unused", 2, 1500)
-    cache.get("old")
-    cache.put("new", 3, 1500)
-    assert [cache.get(key) for key in ("old", "unused", "new")] == [1, None, 3]

@@ -7,8 +7,8 @@ import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
-from docrelay_runtime import telemetry
 from docrelay_runtime.flags import Flags
+from docrelay_runtime.observability import telemetry
 
 # Who the current call is from, where a token says so.
 caller: ContextVar[str | None] = ContextVar("caller", default=None)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from docrelay_runtime import telemetry
+from docrelay_runtime.observability import telemetry
 
 COUNTERS = {
     "docrelay.calls": "Calls that ended, by method",

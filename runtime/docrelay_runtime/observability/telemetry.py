@@ -42,22 +42,23 @@ def _exporter(signal: str, module: str, name: str) -> Any:
     return getattr(import_module(f"opentelemetry.exporter.otlp.proto.{protocol}.{module}"), name)()
 
 
-def _resource(service: str) -> Any:
-    from opentelemetry.sdk.resources import Resource
+def _resource(service: str, is_child: bool) -> Any:
+    from opentelemetry.sdk.resources import OTELResourceDetector, Resource
 
-    return Resource.create(
-        {"service.name": os.environ.get("OTEL_SERVICE_NAME") or service, "service.version": __version__}
-    )
+    chosen = dict(OTELResourceDetector().detect().attributes)
+    if is_child and "service.name" in chosen:  # the name is its gateway's
+        chosen["service.name"] = f"{chosen['service.name']}{service.removeprefix('docrelay')}"
+    return Resource.create({"service.name": service, "service.version": __version__} | chosen)
 
 
-def start(service: str) -> None:
+def start(service: str, is_child: bool = False) -> None:
     global _tracer, _meter
     if _wanted("METRICS"):
         from opentelemetry.sdk.metrics import MeterProvider
         from opentelemetry.sdk.metrics.export import PeriodicExportingMetricReader
 
         reader = PeriodicExportingMetricReader(_exporter("METRICS", "metric_exporter", "OTLPMetricExporter"))
-        meters = MeterProvider([reader], _resource(service), shutdown_on_exit=False)
+        meters = MeterProvider([reader], _resource(service, is_child), shutdown_on_exit=False)
         _meter = meters.get_meter("docrelay", __version__)
         _shutdowns.append(meters.shutdown)
     if _wanted("TRACES"):
@@ -65,7 +66,7 @@ def start(service: str) -> None:
         from opentelemetry.sdk.trace import TracerProvider
         from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
-        provider = TracerProvider(resource=_resource(service), shutdown_on_exit=False)
+        provider = TracerProvider(resource=_resource(service, is_child), shutdown_on_exit=False)
         provider.add_span_processor(BatchSpanProcessor(_exporter("TRACES", "trace_exporter", "OTLPSpanExporter")))
         trace.set_tracer_provider(provider)
         _tracer = provider.get_tracer("docrelay", __version__)
@@ -116,6 +117,21 @@ def span(
             current.set_attribute("error.type", code)
             current.set_status(trace.StatusCode.ERROR, code)
             raise
+
+
+@contextmanager
+def continuing(headers: Mapping[str, str]) -> Iterator[None]:
+    """Spans that start inside belong to the trace that a caller's headers name, if any."""
+    if _tracer is None:
+        yield
+        return
+    from opentelemetry import context, propagate
+
+    token = context.attach(propagate.extract(headers))
+    try:
+        yield
+    finally:
+        context.detach(token)
 
 
 def rpc_attributes(service: str, method: str) -> dict[str, str]:
