@@ -1,15 +1,19 @@
 """The `docrelay-docx` command."""
 
 from docrelay.v1 import docx_service_pb2
-from docrelay_docx import rpcs
-from docrelay_docx.blocks import rpcs as blocks
-from docrelay_docx.layout import rpcs as layout
-from docrelay_docx.reformat import rpcs as reformat
-from docrelay_docx.search import rpcs as search
+from docrelay_docx.rpcs import assembling, blocks, comparing, documents, rendering, restyling, search
 from docrelay_runtime import serving
 
 PORT = 50051
-RPCS = [*rpcs.RPCS, *blocks.RPCS, *layout.RPCS, *reformat.RPCS, *search.RPCS]
+RPCS = [
+    *documents.RPCS,
+    *assembling.RPCS,
+    *blocks.RPCS,
+    *comparing.RPCS,
+    *rendering.RPCS,
+    *restyling.RPCS,
+    *search.RPCS,
+]
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from docrelay.v1.docx_blocks_pb2 import GetContentsRequest
-from docrelay_docx.blocks import rpcs
+from docrelay_docx.rpcs.blocks import get_contents
 from docrelay_runtime.service import Service
 from tests.support import looks, word
 from tests.support.looks import NORMAL, definition, instance, item, labels
@@ -84,7 +84,7 @@ def test_later_batches_do_not_parse_the_file_again(docx):
 
     service.workers.run = in_process
     requests = (GetContentsRequest(document={"content": content}, offset=offset, limit=1) for offset in (0, 1))
-    replies = [asyncio.run(rpcs.get_contents(service, request)) for request in requests]
+    replies = [asyncio.run(get_contents(service, request)) for request in requests]
     assert [reply.items[0].paragraph.runs[0].text for reply in replies] == ["a", "b"]
     assert len(parses) == 1
 

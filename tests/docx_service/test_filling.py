@@ -67,10 +67,9 @@ def test_what_is_left_unfilled_or_unused_or_out_of_reach_is_named(product, docx)
     hidden = run("{{secret}}", "<w:vanish/>")
     path = docx(p("{{a}} {{client}}", hidden), p(blank("city"), word.field("MERGEFIELD Zip", "«Zip»")))
     reply = fill(product, path, {"a": "1", "Client": "Ann"})
-    assert "client (paragraph 1), city (paragraph 2)" in message(reply, "UNFILLED")
+    assert "client (paragraph 1), city (paragraph 2), Zip (paragraph 2)" in message(reply, "UNFILLED")
     assert "Client (did you mean client?)" in message(reply, "VALUE_NOT_USED")
     assert "{{secret}} in hidden text" in message(reply, "PLACEHOLDER_NOT_REACHED")
-    assert "Zip" in message(reply, "MERGE_FIELD_NOT_REACHED")
 
 
 @pytest.mark.parametrize(
@@ -179,7 +178,7 @@ def test_fields_are_listed_with_a_key_that_fills_each(product, docx):
     twice = [tagged("same", "x", settings=f'<w:alias w:val="Same"/><w:id w:val="{id}"/>') for id in (7, 8)]
     path = docx(p("{{a}}", blank("plan", choices(Gold="g"))), p(*unnamed), p(*twice), section("jobs", p(blank("role"))))
     assert fields(product, path) == [
-        {"index": 1, "name": "a", "type": "placeholder", "value": ""},
+        {"index": 1, "name": "a", "type": "placeholder", "value": "", "id": "#b1-1"},
         {"index": 1, "name": "plan", "type": "dropdown", "value": "", "options": ["Gold"], "prompt": "Click here"},
         {"index": 2, "name": "Your name", "type": "text", "value": "", "prompt": "[Your name]"},
         {"index": 2, "name": "#p2-2", "type": "text", "value": "", "prompt": "Type"},

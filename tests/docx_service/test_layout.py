@@ -6,7 +6,10 @@ import psutil
 import pytest
 from PIL import Image
 
-from docrelay_docx.layout.sealing import seal
+from docrelay_docx.package.parts import Package
+from docrelay_docx.rendering import libreoffice
+from docrelay_docx.rendering.sealing import seal
+from docrelay_docx.wordml.document import Document
 from tests.support import word
 from tests.support.product import PROGRAMS, eventually, start, warning_codes
 from tests.support.programs import require
@@ -91,7 +94,7 @@ def test_a_linked_picture_is_named_and_not_drawn(product, tmp_path):
 
 
 def test_the_copy_for_libreoffice_names_nothing_outside_itself(tmp_path):
-    sealed = seal(linking(tmp_path / "file.docx", (tmp_path / "secret.png").as_uri()).read_bytes())
+    sealed = seal(Document(Package(linking(tmp_path / "file.docx", (tmp_path / "secret.png").as_uri()).read_bytes())))
     with zipfile.ZipFile(io.BytesIO(sealed.content)) as archive:
         everything = b"".join(map(archive.read, archive.namelist()))
     assert b"secret.png" not in everything
@@ -122,9 +125,17 @@ def test_a_cancelled_layout_leaves_no_process_and_no_file(stand_in, docx, tmp_pa
         eventually(lambda: not list(tmp_path.glob("t/docrelay-layout-*")))
 
 
-def test_a_redline_with_lists_warns_that_their_numbers_may_be_drawn_wrongly(docx):
-    def codes(*items, **parts):
-        return [warning.code for warning in seal(docx(p(*items), **parts).read_bytes()).warnings]
+def test_a_cancelled_libreoffice_leaves_no_socket(stand_in, docx, tmp_path):
+    with stand_in(f'exec {require("soffice")} "$@"') as product:
+        call = product.begin("docx_render_page", {"path": docx(*[p("a", PAGE_BREAK)] * 3000), "page": 1})
+        (folder,) = eventually(lambda: list(tmp_path.glob("t/docrelay-layout-*")))
+        (socket,) = eventually(lambda: [path for path in libreoffice.sockets(folder) if path.exists()])
+        call.cancel()
+        eventually(lambda: not socket.exists() and not folder.exists())
 
-    assert codes(word.deleted("a"), numbering="") == ["NUMBERS_MAY_DIFFER"]
-    assert codes("a", numbering="") == codes(word.deleted("a")) == []
+
+@pytest.mark.parametrize("death", ["exit 134", "kill -KILL $$"], ids=["under the cap", "in a full container"])
+def test_libreoffice_running_out_of_memory_is_not_blamed_on_the_file(stand_in, docx, death):
+    with stand_in(death) as product:
+        error = product.refusal("LIMIT_EXCEEDED", "docx_render_page", path=docx(p("a")), page=1)
+    assert "--worker-memory-mb" in error.message

@@ -9,7 +9,8 @@ from PIL import Image
 
 from docrelay.errors import DocrelayError
 from docrelay.v1.docx_create_pb2 import CreateDocxRequest
-from docrelay_docx import creating
+from docrelay_docx.creating import new_file
+from docrelay_docx.markdown import front_matter
 from tests.support import word
 from tests.support.product import start, warning_codes
 from tests.support.programs import schema_errors
@@ -90,7 +91,7 @@ def test_every_construct_is_valid_in_a_file_without_styles_and_changes_nothing_e
     (tmp_path / "dot.png").write_bytes(png())
     path = docx(p("Before"), table(["Cell"]), p("After"))
     errors, before = schema_errors(path), word.part(path)
-    product.edit(path, insert(1, EVERYTHING), insert(2, EVERYTHING))
+    product.edit(path, insert(1, EVERYTHING), insert(2, EVERYTHING) | {"where": "after"})
     assert not schema_errors(path) - errors
     head, _, _ = before.partition(b"<w:tbl>")
     assert word.part(path).startswith(head)
@@ -115,7 +116,7 @@ def test_blocks_take_words_own_styles(product, create):
 
 def test_emphasis_nests_and_a_few_html_tags_work(product, create):
     path = create("**a *b*** ~~c~~ H<sub>2</sub>O<br>$5 ~ `*d*` List<String> <b>")
-    assert body(product, path) == ["a b c H2O\n$5 ~ *d* List<String> <b>"]
+    assert body(product, path) == ["a b c H₂O\n$5 ~ *d* List<String> <b>"]
     found = [texts_with(path, name) for name in ("w:b", "w:i", "w:strike", "w:vertAlign", "w:rStyle")]
     assert found == [["a ", "b"], ["b"], ["c"], ["2"], ["*d*"]]
     assert warning_codes(create.reply) == {"HTML_AS_TEXT"}
@@ -348,7 +349,7 @@ def test_no_word_is_lost_without_a_warning_or_an_error(lines):
     pieces = "\n".join("".join(starts) + " ".join(words) for starts, words in lines).split("@")
     markdown = pieces[0] + "".join(f"w{number}x{piece}" for number, piece in enumerate(pieces[1:]))
     try:
-        response = creating.create(CreateDocxRequest(markdown=markdown, pictures={"p": png()}))
+        response = new_file.create(CreateDocxRequest(markdown=markdown, pictures={"p": png()}))
     except DocrelayError as error:
         assert "Markdown line" in error.message
         return
@@ -363,3 +364,29 @@ def test_a_line_that_markdown_takes_for_a_link_definition_is_named(product, crea
     assert body(product, path) == ["See it."]
     (warning,) = create.reply["warnings"]
     assert (warning["code"], "lines 4." in warning["message"]) == ("DEFINITION_UNUSED", True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("Q3: order #4 😀", "Q3: order #4 😀"),
+        ("[Draft] plan", "[Draft] plan"),
+        ("1.10", "1.10"),
+        ("'Ann''s plan'", "Ann's plan"),
+        ('"The \\"big\\" caf\\u00e9"', 'The "big" café'),
+        ("[Ann, 'Lee, Bo']", "Ann, Lee, Bo"),
+        ("\n  - Ann\n  - name: Bo", "Ann, Bo"),
+        (">-\n  One\n  two", "One two"),
+        ("One\n  two", "One two"),
+    ],
+)
+def test_front_matter_is_yaml_whose_values_stay_as_typed(typed, read):
+    assert front_matter.split(f"---\ntitle: {typed}\n---\nText")[0] == {"title": read}
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [('"C:\\docs"', "line 3.*escape"), ('"a\\fb"', "U\\+000C"), ("\n  - &a x\n  - *a", "alias")]
+)
+def test_front_matter_that_cannot_be_read_is_refused_with_the_cause(typed, cause):
+    with pytest.raises(DocrelayError, match=cause):
+        front_matter.split(f"---\nauthor: Ann\ntitle: {typed}\n---\nText")

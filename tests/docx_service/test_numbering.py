@@ -2,7 +2,7 @@
 
 import pytest
 
-from docrelay_docx.wordml.number_formats import formatted
+from docrelay_docx.wordml.lists.number_formats import formatted
 from tests.support.product import warning_codes
 from tests.support.word import cell, deleted, level, list_of, mark, numbered, numbering, p, style, table, text_box
 
@@ -149,3 +149,13 @@ def test_typed_numbers_make_clauses_too_but_amounts_do_not(product, docx):
         None,
         "2",
     ]
+
+
+def test_markdown_sees_a_list_styles_overrides_as_reading_does(product, docx):
+    roman = f'<w:lvlOverride w:ilvl="0">{level(0, "%1)", "upperRoman")}</w:lvlOverride>'
+    lists = numbering(1, level(0, "%1.")) + list_of(1, 2, roman)
+    styles = style("ListNumber", "List Number", f"<w:pPr>{numbered(2)}</w:pPr>")
+    path = docx(p("Old", style="ListNumber"), styles=styles, numbering=lists)
+    product.edit(path, {"op": "insert_markdown_after", "index": 1, "markdown": "1. One\n2. Two"})
+    labels = [item["label"] for item in product.call("docx_read", path=path)["paragraphs"]]
+    assert labels == ["I)", "I)", "II)"]

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from docrelay import segments
 from docrelay.v1 import docx_edit_pb2 as pb
-from docrelay_docx import reading
-from docrelay_docx.editing import operations
-from docrelay_gateway.arguments import read_message
+from docrelay_docx.operations.runner import edit as run_edit
+from docrelay_docx.reading import contents
+from docrelay_gateway.schema.arguments import read_message
 from tests.support import word
 from tests.support.edits import (
     accept,
@@ -31,12 +31,13 @@ from tests.support.programs import schema_errors
 from tests.support.redlines import seen
 from tests.support.word import cell, control, deleted, field, footnote, inserted, link, mark, p, run, table, text_box
 
-WORDS = st.sampled_from(["fee", "term", "Acme", "3.2", "a&b", "中文", "of", ","])
+WORDS = st.sampled_from(["fee", "term", "Acme", "3.2", "a&b", "中文", "שלום", "of", ","])
 PHRASES = st.lists(WORDS, min_size=1, max_size=3).map(" ".join)
 NEW_TEXTS = st.lists(WORDS | st.sampled_from(["\t", "\n", ""]), max_size=4).map(" ".join)
 INLINES = [
     run,
     lambda text: run(text, "<w:b/>"),
+    lambda text: run(text, "<w:rtl/>"),
     link,
     control,
     inserted,
@@ -89,12 +90,12 @@ def document(*blocks):
 def edited(content, *edits, **options):
     request = pb.EditDocxRequest()
     read_message({"operations": list(edits), **options}, request, "request")
-    return segments.join(operations.edit(SimpleNamespace(content=content), request).file.segments, content)
+    return segments.join(run_edit(SimpleNamespace(content=content), request).file.segments, content)
 
 
 def draw_batch(data, content):
     """Operations on different paragraphs, so that none contradicts another."""
-    every = list(reading.read(SimpleNamespace(content=content)).whole.paragraphs)
+    every = list(contents.read(SimpleNamespace(content=content)).whole.paragraphs)
     chosen = data.draw(st.lists(st.sampled_from(every), min_size=1, max_size=4, unique_by=lambda item: item.index))
     edits, taken = [], False
     for item in (item for item in chosen if not item.deleted):
@@ -136,7 +137,7 @@ def test_no_operation_adds_a_schema_error(tmp_path, track):
         return schema_errors(path)
 
     equation = "<m:oMath><m:r><m:t>x=1</m:t></m:r></m:oMath>"
-    rich = [wrap("Acme fee") for wrap in INLINES[:10]]
+    rich = [wrap("Acme fee") for wrap in INLINES[:11]]
     merged = table([cell("a", '<w:vMerge w:val="restart"/>'), "b"], [cell(p(), "<w:vMerge/>"), "d"])
     blocks = p(*rich), p(*rich, equation), p(*rich), p(text_box(p("Acme"), p("spare"))), merged, p("{{x}}"), p("end")
     content = original = document(*blocks)
@@ -154,7 +155,7 @@ def test_no_operation_adds_a_schema_error(tmp_path, track):
         comment(13, "Two"),
         track_changes=track,
     )
-    first, second = (item.id for item in reading.read(SimpleNamespace(content=content)).whole.comments)
+    first, second = (item.id for item in contents.read(SimpleNamespace(content=content)).whole.comments)
     content = edited(
         content, operation("resolve_comment", id=first, text="Done"), operation("delete_comment", id=second)
     )

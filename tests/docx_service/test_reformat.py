@@ -54,7 +54,7 @@ def test_the_sample_draft_takes_the_templates_look_and_stays_valid(product, rest
     assert looks.pictures(after.sections[0].header.part) == looks.pictures(model.sections[0].header.part) != []
     assert looks.pictures(after.part) == looks.pictures(before.part) != []
     assert [label for label in labels(product, output) if label] == ["1", "2", "3", "3.1", "1.", "2.", "3.2", "•", "•"]
-    assert warning_codes(reply) == {"RESIZED_TO_FIT", "HEADERS_REPLACED", "DIRECT_FORMATTING_REMOVED"}
+    assert warning_codes(reply) == {"RESIZED_TO_FIT", "HEADERS_REPLACED", "TEMPLATE_WORDS", "DIRECT_FORMATTING_REMOVED"}
     assert "draft 3, do not send" in message(reply, "HEADERS_REPLACED")
     with zipfile.ZipFile(output) as archive:
         assert not any(b"do not send" in archive.read(name) for name in archive.namelist())
@@ -162,7 +162,7 @@ def test_a_box_keeps_its_spacing_so_that_its_text_still_fits(docx, restyle):
     assert find(output, "//wps:txbx//w:spacing/@w:after") == ["0"]
 
 
-def test_headings_made_by_size_alone_are_named(docx, restyle):
+def test_a_large_line_that_leads_no_text_is_named(docx, restyle):
     _, reply = restyle(docx(p("Some body text. " * 9), p(run("Prices", '<w:sz w:val="32"/>')), styles=NORMAL))
     assert '[2] "Prices"' in message(reply, "HEADINGS_UNSTYLED")
 
@@ -190,11 +190,15 @@ def test_clauses_still_count_under_headings_that_take_the_templates_numbers(prod
 
 
 def test_numbers_that_change_or_double_are_named(product, docx, restyle):
-    blocks = [p("1. Scope", style="Heading1"), p(style="Heading1"), item("Term", 1, style="Heading1")]
-    output, reply = restyle(docx(*blocks, styles=NORMAL + heading_style(1), numbering=CLAUSES))
-    assert labels(product, output) == ["1", None, "2"]
-    assert "1. is now 2" in message(reply, "NUMBERS_CHANGED")
-    assert "1 1. Scope" in message(reply, "NUMBER_DOUBLED")
+    blocks = [p("1. Scope", style="Step"), p(style="Heading1"), item("Term", 1, style="Heading1")]
+    styles, roman = (
+        NORMAL + heading_style(1) + style("Step", "Step"),
+        definition(1, ("upperRoman", "%1.")) + instance(1, 1),
+    )
+    output, reply = restyle(docx(*blocks, styles=styles, numbering=roman), style_map={"Step": "List Number"})
+    assert labels(product, output) == ["1.", None, "1"]
+    assert "I. is now 1" in message(reply, "NUMBERS_CHANGED")
+    assert "1. 1. Scope" in message(reply, "NUMBER_DOUBLED")
 
 
 def test_restarts_survive_in_a_list_style_that_the_template_has(product, docx, restyle):
@@ -292,7 +296,7 @@ def test_bad_input_is_named_and_nothing_is_written(product, docx, template, tmp_
         ("PATH_OUTSIDE_ROOTS", "--root", {"template_path": EXAMPLES / "template.docx"}),
         ("REFORMAT_ERROR", "bare.docx", {"template_path": bare}),
         ("STYLE_NOT_FOUND", "Heading 1", {"style_map": {"Headng 1": "Title"}}),
-        ("STYLE_NOT_FOUND", "Title", {"style_map": {"Heading 1": "Titel"}}),
+        ("STYLE_NOT_FOUND", "Title", {"style_map": {"Heading 1": "Tittle"}}),
         ("INVALID_ARGUMENT", "character style", {"style_map": {"Heading 1": "Strong"}}),
         ("INVALID_PATH", "template", {"output_path": template}),
     ]:

@@ -6,8 +6,9 @@ import pytest
 
 from docrelay.errors import DocrelayError
 from docrelay.v1 import docx_edit_pb2 as pb
-from docrelay_docx.editing import operations, tracked_splices
-from docrelay_docx.editing.tracker import Tracker
+from docrelay_docx.editing.tracking import tracked_replacements
+from docrelay_docx.editing.tracking.tracker import Tracker
+from docrelay_docx.operations.runner import edit as run_edit
 from tests.support import word
 from tests.support.edits import accept, delete, insert, operation, reject, replace, restyle, rewrite
 from tests.support.product import warning_codes
@@ -272,7 +273,11 @@ def test_with_nothing_to_accept_nothing_is_written(product, docx):
 
 @pytest.mark.parametrize(
     ("owner", "step", "problem"),
-    [(Tracker, "insert_run", "rejecting"), (Tracker, "mark_content", "accepting"), (tracked_splices, "apply", "show")],
+    [
+        (Tracker, "insert_run", "rejecting"),
+        (Tracker, "mark_content", "accepting"),
+        (tracked_replacements, "apply", "show"),
+    ],
 )
 def test_a_faulty_redline_is_never_written(monkeypatch, owner, step, problem):
     monkeypatch.setattr(owner, step, lambda *_: None)
@@ -280,4 +285,4 @@ def test_a_faulty_redline_is_never_written(monkeypatch, owner, step, problem):
     request.operations.add(replace_text=pb.ReplaceText(find="a", replace="x"))
     request.operations.add(delete_paragraph=pb.DeleteParagraph(index=2))
     with pytest.raises(DocrelayError, match=problem):
-        operations.edit(SimpleNamespace(content=word.zipped(word.parts(p("a"), p("b"), p("c")))), request)
+        run_edit(SimpleNamespace(content=word.zipped(word.parts(p("a"), p("b"), p("c")))), request)

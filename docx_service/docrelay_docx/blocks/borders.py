@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from docrelay.v1.docx_blocks_pb2 import Border, Padding, TabStop
 from docrelay_docx.blocks import values
+from docrelay_docx.building.properties import Attributes, put_sides, tab_stop
 from docrelay_docx.wordml.dialects import USUAL_SIDES
-from docrelay_docx.wordml.elements import Element, W, discard, local_name, new, put
+from docrelay_docx.wordml.elements import Element, W, local_name
 from docrelay_docx.wordml.measures import measure, twips
 
 OUTER = ("top", "left", "bottom", "right")
@@ -22,7 +23,9 @@ LINE_STYLES = re.findall(
     thickThinLargeGap thinThickThinLargeGap wave doubleWave dashSmallGap dashDotStroked threeDEmboss threeDEngrave
     outset inset""",
 )
-EIGHTHS, THINNEST_PT, THICKEST_PT, WIDEST_GAP_PT = 8, 0.25, 12, 31
+EIGHTHS = 8  # a line's width is stored in eighths of a point
+THINNEST_PT, USUAL_PT, THICKEST_PT = 0.25, 0.5, 12
+WIDEST_GAP_PT = 31
 TAB_KINDS = ("left", "center", "right", "decimal", "bar")
 LEADERS = ("dot", "hyphen", "underscore", "heavy", "middleDot")
 
@@ -50,22 +53,19 @@ def write(properties: Element, tag: str, given: Iterable[Border] | None) -> None
     for position, border in enumerate(given or ()):
         with values.at(f".borders[{position}]"):
             lines[values.one_of(border.side, SIDES[tag], "side")] = _line(border)
-    discard(properties, tag)
-    if lines:
-        put(properties, new(tag, *(lines[side] for side in SIDES[tag] if side in lines)))
+    put_sides(properties, tag, {side: lines[side] for side in SIDES[tag] if side in lines})
 
 
-def _line(border: Border) -> Element:
+def _line(border: Border) -> Attributes:
     if (style := values.one_of(border.style or "single", LINE_STYLES, "style")) == "nil":
-        return new(getattr(W, border.side), val=style)
-    width = border.width_pt if border.HasField("width_pt") else 0.5
-    return new(
-        getattr(W, border.side),
-        val=style,
-        sz=round(values.in_range(width, THINNEST_PT, THICKEST_PT, "width_pt") * EIGHTHS),
-        space=values.in_range(border.space_pt, 0, WIDEST_GAP_PT, "space_pt"),
-        color=values.colour(border.color, "color") if border.HasField("color") else "auto",
-    )
+        return {"val": style}
+    width = border.width_pt if border.HasField("width_pt") else USUAL_PT
+    return {
+        "val": style,
+        "sz": round(values.in_range(width, THINNEST_PT, THICKEST_PT, "width_pt") * EIGHTHS),
+        "space": values.in_range(border.space_pt, 0, WIDEST_GAP_PT, "space_pt"),
+        "color": values.colour(border.color, "color") if border.HasField("color") else "auto",
+    }
 
 
 def read_padding(holder: Element) -> Padding | None:
@@ -76,8 +76,11 @@ def read_padding(holder: Element) -> Padding | None:
 
 def write_padding(properties: Element, tag: str, padding: Padding) -> None:
     given = {field.name: size for field, size in padding.ListFields()}
-    sizes = {side: values.to_twips(given[key], f"padding.{key}", 0) for side in OUTER if (key := f"{side}_cm") in given}
-    put(properties, new(tag, *(new(getattr(W, side), w=size, type="dxa") for side, size in sizes.items())))
+    margins = {}
+    for side in OUTER:
+        if (key := f"{side}_cm") in given:
+            margins[side] = {"w": values.to_twips(given[key], f"padding.{key}", 0), "type": "dxa"}
+    put_sides(properties, tag, margins)
 
 
 def read_tab(stop: Element) -> TabStop:
@@ -91,7 +94,7 @@ def read_tab(stop: Element) -> TabStop:
 
 def new_tab(stop: TabStop, width: int) -> Element:
     """Text at a right-aligned stop beyond the margin would be cut off, so that one moves in."""
-    leader = {"leader": values.one_of(stop.leader, LEADERS, "leader")} if stop.leader else {}
+    leader = values.one_of(stop.leader, LEADERS, "leader") if stop.leader else ""
     kind = values.one_of(stop.alignment or "left", TAB_KINDS, "alignment")
     position = values.to_twips(stop.position_cm, "position_cm")
-    return new(W.tab, val=kind, **leader, pos=min(position, width) if kind == "right" else position)
+    return tab_stop(kind, min(position, width) if kind == "right" else position, leader)

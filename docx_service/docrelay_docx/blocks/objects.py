@@ -3,22 +3,29 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import Literal
 
 from lxml import etree
 
 from docrelay.errors import Code, DocrelayError, invalid
 from docrelay.v1.docx_blocks_pb2 import BlockObject
 from docrelay_docx.blocks import values
-from docrelay_docx.blocks.losses import Loss, Losses
+from docrelay_docx.blocks.losses import Losses
+from docrelay_docx.building import fitting
+from docrelay_docx.building.copying.copies import FreshIds
+from docrelay_docx.building.copying.transplant import Transplant
+from docrelay_docx.building.drawings import pictures
+from docrelay_docx.building.drawings.boxes import plain_box
+from docrelay_docx.building.runs import writable
 from docrelay_docx.package.parts import Package
-from docrelay_docx.package.xml_part import XmlPart, parse
-from docrelay_docx.wordml import fitting, pictures
-from docrelay_docx.wordml.content import EQUATIONS, shown_branch
+from docrelay_docx.package.references import VML_RELATIONSHIP
+from docrelay_docx.package.xml_part import XmlPart
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import MC, Element, R, W, duplicate, local_name, parent_of
+from docrelay_docx.wordml.measures import EMU_PER_TWIP
 from docrelay_docx.wordml.objects import DRAWINGS, alt_text
-from docrelay_docx.wordml.runs import writable
-from docrelay_docx.wordml.transplant import VML_RELATIONSHIP, Transplant
+from docrelay_docx.wordml.text.content import EQUATIONS, shown_branch
+from docrelay_runtime.warning_codes import WarningCode
 
 REF_DIGITS = 12
 EMU_PER_CM = 360_000
@@ -26,9 +33,11 @@ EMU_PER_CM = 360_000
 VOLATILE = {"docPr": ("id", "descr"), "extent": ("cx", "cy"), "ext": ("cx", "cy")}
 # Marks that mean nothing outside their own file.
 LOCAL_MARKS = W.all("rStyle bookmarkStart bookmarkEnd commentRangeStart commentRangeEnd commentReference")
-PLAIN_BOX = f"""<w:pict xmlns:w="{W.URI}" xmlns:v="urn:schemas-microsoft-com:vml"><v:rect \
-style="width:{{width:.2f}}cm;height:{{height:.2f}}cm"><v:textbox style="mso-fit-shape-to-text:t"><w:txbxContent/>\
-</v:textbox></v:rect></w:pict>"""
+DEFAULT_BOX_HEIGHT_CM = 2
+SMALLEST_BOX_CM = (0.5, 0.1)  # across and down
+SMALLEST_SIDE_CM = 0.01
+# A picture that is wider than the text by less than this is so only by rounding.
+MOST_OVERFLOW = 1.01
 
 
 def boxes(drawing: Element) -> list[Element]:
@@ -39,7 +48,8 @@ def boxes(drawing: Element) -> list[Element]:
         if element.tag == W.txbxContent:
             found.append(element)
         elif element.tag == MC.AlternateContent:
-            waiting += [branch] if (branch := shown_branch(element)) is not None else []
+            if (branch := shown_branch(element)) is not None:
+                waiting.append(branch)
         else:
             waiting += reversed(element)
     return found
@@ -76,7 +86,8 @@ class References:
                 attributes = sorted((name, self._meaning(name, text, part)) for name, text in node.items())
                 kept = [pair for pair in attributes if pair[0] not in volatile]
                 digest.update(repr((node.tag, kept, (node.text or "").strip())).encode())
-                waiting += node if node.tag != W.txbxContent else ()
+                if node.tag != W.txbxContent:
+                    waiting.extend(node)
         return digest.hexdigest()[:REF_DIGITS]
 
     def _meaning(self, attribute: str, text: str, part: XmlPart) -> str:
@@ -105,7 +116,7 @@ def _size(drawing: Element) -> tuple[int, int]:
 
 
 def _in_cm(emu: int) -> float:
-    return max(0.01, min(values.LONGEST_CM, round(emu / EMU_PER_CM, 2)))
+    return max(SMALLEST_SIDE_CM, min(values.LONGEST_CM, round(emu / EMU_PER_CM, 2)))
 
 
 class Copier:
@@ -139,9 +150,9 @@ class Copier:
             etree.strip_elements(element, *LOCAL_MARKS, with_tail=False)
             transplant = self._opened[wanted.source][1]
             element = transplant.element(element, origin, part)
-            self._losses |= {(Loss.CONTENT_NOT_CARRIED, f"{name}, which its file lacks") for name in transplant.missing}
-            for name in element.iter("{*}docPr"):
-                name.set("id", str(pictures.new_drawing_id(self._document)))
+            for missing in transplant.missing:
+                self._losses.add((WarningCode.CONTENT_NOT_CARRIED, f"{missing}, which its file lacks"))
+            FreshIds(self._document).give(element)
         else:
             if wanted.source not in self._pictures:
                 self._pictures[wanted.source] = pictures.load(self._content(wanted), wanted.source)
@@ -164,29 +175,39 @@ class Copier:
                 return
 
     def _resize(self, element: Element, wanted: BlockObject, text_width: int) -> None:
-        size, label = _size(element), wanted.alt or wanted.ref or wanted.source
-        sides = [
-            values.in_range(getattr(wanted, name), 0.01, values.LONGEST_CM, name) if wanted.HasField(name) else None
-            for name in ("width_cm", "height_cm")
-        ]
-        if not all(size):
-            self._losses |= {(Loss.SIZE_NOT_APPLIED, label)} if any(sides) else set()
+        width_cm, height_cm = _wanted_side(wanted, "width_cm"), _wanted_side(wanted, "height_cm")
+        width, height = _size(element)
+        if not (width and height):
+            if width_cm or height_cm:
+                self._losses.add((WarningCode.SIZE_NOT_APPLIED, wanted.alt or wanted.ref or wanted.source))
             return
-        across, down = (
-            cm and (1 if cm == _in_cm(emu) else cm * EMU_PER_CM / emu) for cm, emu in zip(sides, size, strict=True)
-        )
-        across, down = across or down or 1, down or across or 1
-        overflow = size[0] * across / (text_width * pictures.EMU_PER_TWIP)
-        if overflow > 1.01 and next(fitting.inline_drawings(element), None) is not None:
+        across, down = _scale(width, width_cm), _scale(height, height_cm)
+        across, down = across or down or 1, down or across or 1  # one side alone keeps the proportions
+        overflow = width * across / (text_width * EMU_PER_TWIP)
+        if overflow > MOST_OVERFLOW and next(fitting.inline_drawings(element), None) is not None:
             across, down = across / overflow, down / overflow
-            self._losses.add((Loss.RESIZED_TO_FIT, "pictures"))
+            self._losses.add((WarningCode.RESIZED_TO_FIT, "pictures"))
         if (across, down) != (1, 1):
             fitting.scale_drawing(element, across, down)
 
 
-def plain_box(wanted: BlockObject, text_width: int) -> Element:
-    """A box in line with the text, which grows with its content."""
+def _wanted_side(wanted: BlockObject, name: Literal["width_cm", "height_cm"]) -> float | None:
+    if not wanted.HasField(name):
+        return None
+    return values.in_range(getattr(wanted, name), SMALLEST_SIDE_CM, values.LONGEST_CM, name)
+
+
+def _scale(emu: int, wanted_cm: float | None) -> float | None:
+    """A size that is given back as it was read, rounded, changes nothing."""
+    if wanted_cm is None:
+        return None
+    return 1 if wanted_cm == _in_cm(emu) else wanted_cm * EMU_PER_CM / emu
+
+
+def new_box(wanted: BlockObject, text_width: int) -> Element:
     width = wanted.width_cm if wanted.HasField("width_cm") else values.to_cm(text_width)
-    height = wanted.height_cm if wanted.HasField("height_cm") else 2
-    sizes = {"width": values.in_range(width, 0.5, values.LONGEST_CM, "width_cm")}
-    return parse(PLAIN_BOX.format(**sizes, height=values.in_range(height, 0.1, values.LONGEST_CM, "height_cm")))
+    height = wanted.height_cm if wanted.HasField("height_cm") else DEFAULT_BOX_HEIGHT_CM
+    return plain_box(
+        values.in_range(width, SMALLEST_BOX_CM[0], values.LONGEST_CM, "width_cm"),
+        values.in_range(height, SMALLEST_BOX_CM[1], values.LONGEST_CM, "height_cm"),
+    )

@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 from docrelay.v1 import docx_blocks_pb2 as pb
 from docrelay_docx.blocks import page_setup, values
-from docrelay_docx.blocks.losses import Loss, Losses, summary
-from docrelay_docx.blocks.reading import FileReader
+from docrelay_docx.blocks.losses import Losses, summary
+from docrelay_docx.blocks.reading.file import FileReader
 from docrelay_docx.blocks.style_union import NULLABLE, Union, own_values
-from docrelay_docx.blocks.writing import FileWriter
+from docrelay_docx.blocks.writing.file import FileWriter
 from docrelay_docx.editing.protection import protection_warnings
 from docrelay_docx.package.parts import Package
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element, W, value
-from docrelay_docx.wordml.styles import Styles, shown_name, style_type
+from docrelay_docx.wordml.styles.sheet import Styles, shown_name, style_type
 from docrelay_runtime.cache import Source
+from docrelay_runtime.warning_codes import WarningCode
 
 
 class Profile(NamedTuple):
@@ -30,21 +31,22 @@ def read(source: Source) -> Profile:
     by_name: dict[str, Element] = {}
     for style in styles.by_id.values():
         if style_type(style) in ("character", "table") and not style.get(W.default):
-            profile.overall.add((Loss.STYLES_NOT_CARRIED, f"{style_type(style)} styles"))
+            profile.overall.add((WarningCode.STYLES_NOT_CARRIED, f"{style_type(style)} styles"))
         elif style_type(style) == "paragraph" and (name := shown_name(style).strip()):
             if name.casefold() in by_name:
-                profile.overall.add((Loss.STYLES_MENDED, name))
+                profile.overall.add((WarningCode.STYLES_MENDED, name))
             if name.casefold() not in by_name or style.get(W.styleId) == styles.default_id:
                 by_name[name.casefold()] = style
     for style in by_name.values():
         losses: Losses = set()
         name, base = shown_name(style), _base(style, styles, by_name)
         if value(style, W.basedOn) and base is None:
-            losses.add((Loss.STYLES_MENDED, name))
+            losses.add((WarningCode.STYLES_MENDED, name))
         if file.lists.is_numbered(style.get(W.styleId, "")):
-            losses.add((Loss.NUMBERING_NOT_CARRIED, name))
+            losses.add((WarningCode.NUMBERING_NOT_CARRIED, name))
         found = own_values(document, style, file.theme, losses, is_root=base is None)
-        found |= {} if base is None else {"base_style": shown_name(base)}
+        if base is not None:
+            found["base_style"] = shown_name(base)
         nulls = [key for key in NULLABLE if key not in found]
         profile.styles.append(pb.ParagraphStyle(name=name, null_fields=nulls, **found))
         profile.losses.append(losses)
@@ -76,6 +78,6 @@ def write(source: Source, request: pb.WriteStylesRequest) -> pb.WriteStylesRespo
     output, changed = document.package.save(request.output.kind)
     response.file.CopyFrom(output)
     if changed:
-        response.warnings.extend(protection_warnings(document, ["write_styles"], tracked=False))
+        response.warnings.extend(protection_warnings(document))
     response.warnings.extend(summary([file.losses]))
     return response

@@ -12,7 +12,10 @@ from typing import Any, NamedTuple
 from docrelay.errors import invalid
 from docrelay.v1 import docx_blocks_pb2 as pb
 from docrelay_docx.blocks import borders, values
-from docrelay_docx.blocks.losses import Loss, Losses
+from docrelay_docx.blocks.losses import Losses
+from docrelay_docx.building.properties import put_property, update_property
+from docrelay_docx.building.runs import writable
+from docrelay_docx.wordml.alignment import mirrored
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import (
     Element,
@@ -21,17 +24,22 @@ from docrelay_docx.wordml.elements import (
     discard,
     ensure,
     local_name,
-    new,
     number,
-    put,
     switch,
     value,
 )
 from docrelay_docx.wordml.measures import TWIPS_PER_POINT, measure, twips
-from docrelay_docx.wordml.runs import writable
+from docrelay_docx.wordml.styles.sheet import BODY_TEXT_OUTLINE
+from docrelay_runtime.warning_codes import WarningCode
 
 ThemeFonts = Mapping[str, str]
-SINGLE_LINE, MOST_POINTS, LONGEST_FONT_NAME = 240, 1584, 31
+SINGLE_LINE = 240  # twips
+# Word's limits.
+MOST_POINTS = 1584
+MOST_LINES = 132
+LEAST_LINE_HEIGHT = 0.06
+LARGEST_FONT_PT = 1638
+LONGEST_FONT_NAME = 31
 ALIGNMENTS = {
     pb.BLOCK_ALIGNMENT_LEFT: ("left", "start"),
     pb.BLOCK_ALIGNMENT_CENTER: ("center",),
@@ -80,21 +88,25 @@ class Property(NamedTuple):
     write: Callable[[Element, Any, str], None]  # to the w:rPr or the like; the last argument names the key, for errors
 
 
-def _simple(tag: str, read: Callable[[str], Any], spell: Callable[[Any, str], object], *twins: str) -> Property:
-    """A property that is one w:val. `twins` are its counterparts for complex scripts."""
+def _simple(tag: str, read: Callable[[str], Any], spell: Callable[[Any, str], object], *counterparts: str) -> Property:
+    """A property that is one w:val. `counterparts` say the same of complex scripts."""
 
     def write(holder: Element, given: Any, name: str) -> None:
-        for each in (tag, *twins):
-            discard(holder, each)
-            if given is not None:
-                spelling = spell(given, name)
-                put(holder, new(each) if spelling is None else new(each, val=spelling))
+        for each in (tag, *counterparts):
+            if given is None:
+                discard(holder, each)
+            elif (spelling := spell(given, name)) is None:
+                put_property(holder, each)
+            else:
+                put_property(holder, each, val=spelling)
 
     return Property(tag, lambda element, _: read(element.get(W.val, "")), write)
 
 
-def _switch(tag: str, *twins: str) -> Property:
-    return _simple(tag, str, lambda on, _: None if on else 0, *twins)._replace(read=lambda element, _: switch(element))
+def _switch(tag: str, *counterparts: str) -> Property:
+    return _simple(tag, str, lambda on, _: None if on else 0, *counterparts)._replace(
+        read=lambda element, _: switch(element)
+    )
 
 
 def _word(tag: str, allowed: list[str]) -> Property:
@@ -102,11 +114,7 @@ def _word(tag: str, allowed: list[str]) -> Property:
 
 
 def _set_attributes(holder: Element, tag: str, replaced: Iterable[str], **attributes: object) -> None:
-    element = ensure(holder, tag)
-    for name in replaced:
-        element.attrib.pop(getattr(W, name), None)
-    for name, setting in attributes.items():
-        element.set(getattr(W, name), str(setting))
+    element = update_property(holder, tag, replaced, **attributes)
     if not element.attrib:
         holder.remove(element)
 
@@ -129,7 +137,7 @@ def _font(*scripts: str) -> Property:
 def _script(kind: str) -> Property:
     def write(holder: Element, on: bool | None, _: str) -> None:
         if on or (on is not None and child(holder, W.vertAlign) is None):
-            put(holder, new(W.vertAlign, val=kind if on else "baseline"))
+            put_property(holder, W.vertAlign, val=kind if on else "baseline")
 
     return Property(W.vertAlign, lambda element, _: element.get(W.val) == kind or None, write)
 
@@ -146,15 +154,15 @@ def _gap(side: str) -> Property:
 
 
 def _line(rule: str) -> Property:
-    unit, most = (SINGLE_LINE, MOST_POINTS / 12) if rule == "auto" else (TWIPS_PER_POINT, MOST_POINTS)
+    unit, most = (SINGLE_LINE, MOST_LINES) if rule == "auto" else (TWIPS_PER_POINT, MOST_POINTS)
 
     def read(element: Element, _: ThemeFonts) -> float | None:
         height = twips(element, "line") if element.get(W.lineRule, "auto") == rule else None
-        return max(0.06, min(most, round(height / unit, 3))) if height and height > 0 else None
+        return max(LEAST_LINE_HEIGHT, min(most, round(height / unit, 3))) if height and height > 0 else None
 
     def write(holder: Element, height: float | None, name: str) -> None:
         if height is not None:
-            line = round(values.in_range(height, 0.06, most, name) * unit)
+            line = round(values.in_range(height, LEAST_LINE_HEIGHT, most, name) * unit)
             _set_attributes(holder, W.spacing, (), line=line, lineRule=rule)
         elif (old := child(holder, W.spacing)) is not None and rule in ("auto", old.get(W.lineRule)):
             _set_attributes(holder, W.spacing, ("line", "lineRule"))
@@ -167,12 +175,18 @@ def _indent(*sides: str) -> Property:
         sizes = {} if cm is None else {sides[0]: values.to_twips(cm, name)}
         _set_attributes(holder, W.ind, [*sides, *(f"{side}Chars" for side in sides)], **sizes)
 
-    return Property(W.ind, lambda item, _: None if (size := twips(item, *sides)) is None else values.to_cm(size), write)
+    def read(element: Element, _: ThemeFonts) -> float | None:
+        size = twips(element, *sides)
+        return None if size is None else values.to_cm(size)
+
+    return Property(W.ind, read, write)
 
 
 def _read_first_line(element: Element, _: ThemeFonts) -> float | None:
     hanging, first = twips(element, "hanging"), twips(element, "firstLine")
-    return None if hanging is None and first is None else values.to_cm(-hanging if hanging else first or 0)
+    if hanging is None and first is None:
+        return None
+    return values.to_cm(-hanging if hanging else first or 0)
 
 
 def _write_first_line(holder: Element, cm: float | None, name: str) -> None:
@@ -181,21 +195,33 @@ def _write_first_line(holder: Element, cm: float | None, name: str) -> None:
 
 
 def _read_size(text: str) -> float | None:
-    return max(1, min(1638, half_points / 2)) if (half_points := measure(text, per_point=2)) else None
+    return max(1, min(LARGEST_FONT_PT, half_points / 2)) if (half_points := measure(text, per_point=2)) else None
+
+
+def _spell_size(points: float, name: str) -> int:
+    return round(2 * values.in_range(points, 1, LARGEST_FONT_PT, name))
 
 
 def _write_shading(holder: Element, fill: str | None, name: str) -> None:
     discard(holder, W.shd)
     if fill is not None:
-        put(holder, new(W.shd, val="clear", color="auto", fill=values.colour(fill, name)))
+        put_property(holder, W.shd, val="clear", color="auto", fill=values.colour(fill, name))
 
 
 def _read_level(element: Element, _: ThemeFonts) -> int | None:
-    return None if (outline := number(element)) is None else outline + 1 if 0 <= outline < 9 else 0
+    """0 is body text."""
+    if (outline := number(element)) is None:
+        return None
+    return outline + 1 if 0 <= outline < BODY_TEXT_OUTLINE else 0
+
+
+def _spell_level(level: int, name: str) -> int:
+    values.in_range(level, 0, BODY_TEXT_OUTLINE, name)
+    return level - 1 if level else BODY_TEXT_OUTLINE
 
 
 def _write_table_indent(holder: Element, cm: float | None, name: str) -> None:
-    put(holder, new(W.tblInd, w=values.to_twips(cm or 0, name), type="dxa"))
+    put_property(holder, W.tblInd, w=values.to_twips(cm or 0, name), type="dxa")
 
 
 def _alignment(*allowed: int) -> Property:
@@ -207,6 +233,13 @@ def _alignment(*allowed: int) -> Property:
         return spellings[given][0]
 
     return _simple(W.jc, lambda word: next((key for key, words in spellings.items() if word in words), None), spell)
+
+
+def mirror_side(block: pb.ParagraphBlock | pb.TableBlock) -> None:
+    """Turns the alignment that a right-to-left block was stored with into the side that Word shows it on."""
+    if block.right_to_left and block.HasField("alignment"):
+        shown = mirrored(ALIGNMENTS[block.alignment][0])
+        block.alignment = next(key for key, words in ALIGNMENTS.items() if shown in words)
 
 
 def _borders(tag: str) -> Property:
@@ -230,7 +263,7 @@ RUN = {
     "font_name": _font("ascii", "hAnsi"),
     "font_name_east_asia": _font("eastAsia"),
     "font_name_complex": _font("cs"),
-    "font_size_pt": _simple(W.sz, _read_size, lambda pt, name: round(2 * values.in_range(pt, 1, 1638, name)), W.szCs),
+    "font_size_pt": _simple(W.sz, _read_size, _spell_size, W.szCs),
     "font_color": _simple(W.color, values.stored_colour, values.colour),
     "bold": _switch(W.b, W.bCs),
     "italic": _switch(W.i, W.iCs),
@@ -253,9 +286,7 @@ PARAGRAPH = {
     "left_indent_cm": _indent("left", "start"),
     "right_indent_cm": _indent("right", "end"),
     "first_line_indent_cm": Property(W.ind, _read_first_line, _write_first_line),
-    "heading_level": _simple(W.outlineLvl, str, lambda n, name: (values.in_range(n, 0, 9, name) - 1) % 10)._replace(
-        read=_read_level
-    ),
+    "heading_level": _simple(W.outlineLvl, str, _spell_level)._replace(read=_read_level),
     "keep_with_next": _switch(W.keepNext),
     "keep_together": _switch(W.keepLines),
     "page_break_before": _switch(W.pageBreakBefore),
@@ -311,7 +342,8 @@ def read(holder: Element | None, descriptor: Any, theme: ThemeFonts, losses: Los
             if (given := item.read(element, theme)) is not None:
                 found[name] = given
         if losses is not None and (element.tag == W.u or element.tag not in known) and _is_seen(element):
-            losses.add((Loss.FORMATTING_NOT_CARRIED, PLAIN_NAMES.get(name := local_name(element), f"w:{name}")))
+            name = local_name(element)
+            losses.add((WarningCode.FORMATTING_NOT_CARRIED, PLAIN_NAMES.get(name, f"w:{name}")))
     return found
 
 

@@ -1,25 +1,29 @@
 """Merges incoming paragraph styles into a file's: on the same name, the incoming one wins."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from lxml import etree
 
 from docrelay.errors import Code, DocrelayError, invalid
+from docrelay.v1 import options_pb2
 from docrelay.v1.docx_blocks_pb2 import ParagraphStyle, WriteStylesResponse
 from docrelay_docx.blocks import properties, values
-from docrelay_docx.blocks.catalogue import checked_name
 from docrelay_docx.blocks.losses import Losses
-from docrelay_docx.blocks.run_writing import with_east_asian_font
-from docrelay_docx.blocks.writing import FileWriter
+from docrelay_docx.blocks.named_styles import checked_name
+from docrelay_docx.blocks.writing.file import FileWriter
+from docrelay_docx.blocks.writing.runs import with_east_asian_font
+from docrelay_docx.building.properties import new_properties, put_property
+from docrelay_docx.building.styles.adding import ensure_style
 from docrelay_docx.wordml import dialects
 from docrelay_docx.wordml.document import Document
-from docrelay_docx.wordml.elements import Element, W, child, discard, new, put, value
-from docrelay_docx.wordml.styles import shown_name
+from docrelay_docx.wordml.elements import Element, W, discard, value
+from docrelay_docx.wordml.styles.sheet import shown_name
+from docrelay_runtime import declared
 
 STYLE = ParagraphStyle.DESCRIPTOR
 # The keys that a style always has; the others are left out when not set.
-NULLABLE = [field.name for field in STYLE.fields if 1 < field.number < STYLE.fields_by_name["null_fields"].number]
+NULLABLE = [field.name for field in declared.fields_with(STYLE, options_pb2.nullable)]
 HOLDERS = (W.pPr, W.rPr)
 KEYS = [name for holder in HOLDERS for name in properties.keys_of(STYLE, holder)]
 INDENTS = ("left_indent_cm", "first_line_indent_cm")
@@ -27,8 +31,7 @@ BLACK = "000000"
 
 
 def _defaults(document: Document) -> list[Element]:
-    part = document.part("styles")
-    found = (child(part.root, W.docDefaults, f"{holder}Default", holder) for holder in HOLDERS) if part else ()
+    found = map(document.styles.defaults, HOLDERS)
     return [holder for holder in found if holder is not None]
 
 
@@ -37,7 +40,9 @@ def own_values(
 ) -> dict[str, Any]:
     """What a style sets. One without a base has the file's defaults too, since nothing else could carry them."""
     found: dict[str, Any] = {}
-    for holder in [*(_defaults(document) if is_root else []), *style.iterchildren(*HOLDERS)]:
+    holders = _defaults(document) if is_root else []
+    holders += style.iterchildren(*HOLDERS)
+    for holder in holders:
         settings = properties.read(holder, STYLE, theme, losses)
         if settings.keys() & properties.LINE_RULES.keys():
             found = {name: item for name, item in found.items() if name not in properties.LINE_RULES}
@@ -48,9 +53,18 @@ def own_values(
     return found
 
 
+def _first_to_set(chain: list[dict[str, Any]], names: Collection[str]) -> dict[str, Any]:
+    for given in chain:
+        if any(given.get(name) is not None for name in names):
+            return given
+    return {}
+
+
 class Union:
     def __init__(self, file: FileWriter, incoming: Sequence[ParagraphStyle]) -> None:
-        self._file, self._document, self._incoming = file, file.document, incoming
+        self._file = file
+        self._document = file.document
+        self._incoming = incoming
         self._theme = properties.theme_fonts(file.document)
         self._given = [self._checked(style, position) for position, style in enumerate(incoming)]
         self._by_id: dict[str, dict[str, Any]] = {}
@@ -69,7 +83,7 @@ class Union:
             nulls = [values.one_of(name, ["base_style", *KEYS], "null_fields") for name in style.null_fields]
             given = dict.fromkeys(nulls) | properties.given(style)
             for holder in HOLDERS:
-                properties.write(new(holder), holder, STYLE, given)
+                properties.write(new_properties(holder), holder, STYLE, given)
         return {name: item for name, item in given.items() if name in ("base_style", *KEYS)}
 
     def merge(self) -> WriteStylesResponse:
@@ -88,24 +102,27 @@ class Union:
         for style_id in ids:
             if style_id not in settled:
                 self._apply(styles.by_id[style_id], bases, with_east_asian_font(self._resolved(style_id, bases)))
-        response = WriteStylesResponse(styles_added=sum(style_id not in before for style_id in ids))
-        changed = [
-            i for i in ids if i in before and (etree.tostring(styles.by_id[i]) != before[i] or i in self._cleared)
-        ]
-        response.styles_updated = len(changed)
-        response.styles_unchanged = len(ids) - response.styles_added - response.styles_updated
+        response = WriteStylesResponse()
+        for style_id in ids:
+            if style_id not in before:
+                response.styles_added += 1
+            elif style_id in self._cleared or etree.tostring(styles.by_id[style_id]) != before[style_id]:
+                response.styles_updated += 1
+            else:
+                response.styles_unchanged += 1
         return response
 
     def _claim_styles(self) -> list[str]:
         """The file's style for each incoming one, added if need be. An exact name comes before a near one."""
-        catalogue = self._file.catalogue
-        found = [catalogue.find(style.name, exactly=True) for style in self._incoming]
-        ids, taken = [], set(found)
-        for style, style_id in zip(self._incoming, found, strict=True):
+        named = self._file.named_styles
+        exact = [self._document.styles.named(style.name) for style in self._incoming]
+        ids = []
+        taken = set(exact)
+        for style, style_id in zip(self._incoming, exact, strict=True):
             if style_id is None:
-                style_id = catalogue.find(style.name) or catalogue.add_builtin(style.name)
+                style_id = named.find(style.name) or named.add_builtin(style.name)
                 if style_id is None or style_id in taken:
-                    style_id = catalogue.add(style.name)
+                    style_id = named.add_plain(style.name)
                 taken.add(style_id)
             ids.append(style_id)
         return ids
@@ -116,7 +133,7 @@ class Union:
         if (position := self._positions.get(name.casefold())) is not None:
             return ids[position]
         try:
-            return self._file.catalogue.find(name) or self._document.styles.resolve(name)
+            return self._file.named_styles.find(name) or ensure_style(self._document, name)
         except DocrelayError as error:
             message = f"base_style is neither among these styles nor in the file. {error.message}"
             raise DocrelayError(Code.STYLE_NOT_FOUND, message, error.details) from None
@@ -157,8 +174,7 @@ class Union:
             # An inherited indent would override the list's, and a fixed line height is a line spacing too.
             rivals = properties.LINE_RULES if name in properties.LINE_RULES else (name,)
             sources = chain[:1] if is_listed and name in INDENTS else chain
-            source = next((item for item in sources if any(item.get(rival) is not None for rival in rivals)), {})
-            resolved[name] = source.get(name)
+            resolved[name] = _first_to_set(sources, rivals).get(name)
         return resolved
 
     def _apply(self, style: Element, bases: dict[str, str | None], settings: dict[str, Any]) -> None:
@@ -166,7 +182,7 @@ class Union:
         if style_id in bases and bases[style_id] != value(style, W.basedOn):
             discard(style, W.basedOn)
             if base := bases[style_id]:
-                put(style, new(W.basedOn, val=base))
+                put_property(style, W.basedOn, val=base)
         present = own_values(document, style, self._theme, None, is_root=False)
         changes = {name: item for name, item in settings.items() if item is None or item != present.get(name)}
         if settings.get("line_spacing", 0) is None:  # it clears whichever kind is there, so the others come after it
@@ -174,9 +190,8 @@ class Union:
         for holder in HOLDERS:
             properties.write(style, holder, STYLE, changes)
         # The character half of a linked style must say the same.
-        if (half := document.styles.by_id.get(value(style, W.link) or "")) is not None and half.get(
-            W.type
-        ) == "character":
+        half = document.styles.by_id.get(value(style, W.link) or "")
+        if half is not None and half.get(W.type) == "character":
             properties.write(half, W.rPr, STYLE, changes)
         if style_id == document.styles.default_id:
             self._clear_defaults(style_id, settings)

@@ -52,6 +52,7 @@ def to_twips(cm: float, name: str, least: float = -LONGEST_CM) -> int:
 def to_cm(twips: int) -> float:
     """With the fewest decimals that convert back to the same twips: 2.5 rather than 2.499."""
     cm = max(-LONGEST_CM, min(LONGEST_CM, twips / TWIPS_PER_CM))
-    return next(
-        (short for digits in (1, 2) if round((short := round(cm, digits)) * TWIPS_PER_CM) == twips), round(cm, 3)
-    )
+    for short in (round(cm, 1), round(cm, 2)):
+        if round(short * TWIPS_PER_CM) == twips:
+            return short
+    return round(cm, 3)

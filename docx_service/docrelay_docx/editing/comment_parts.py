@@ -8,19 +8,24 @@ from functools import cached_property
 
 from lxml import etree
 
-from docrelay_docx.editing.annotations import Annotations
+from docrelay_docx.building import runs
+from docrelay_docx.building.paragraphs import new_paragraph, text_paragraph
+from docrelay_docx.building.properties import paragraph_properties, run_properties
+from docrelay_docx.editing.text import existing_runs
+from docrelay_docx.editing.tracking.annotations import Annotations
 from docrelay_docx.package.parts import WORD_PART_TYPE
 from docrelay_docx.package.xml_part import DECLARATION, XmlPart
-from docrelay_docx.wordml import runs
-from docrelay_docx.wordml.comments import ANCHORS, Comments, id_of
+from docrelay_docx.wordml import structure
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import MC, W14, W15, Element, Namespace, W, detach, new
+from docrelay_docx.wordml.review.comments import ANCHORS, Comments, id_of
 
 W16CID = Namespace("http://schemas.microsoft.com/office/word/2016/wordml/cid")
 W16CEX = Namespace("http://schemas.microsoft.com/office/word/2018/wordml/cex")
 THREADS_RELATIONSHIP = "http://schemas.microsoft.com/office/2011/relationships/commentsExtended"
 # Word wants these ids above zero and below this.
 HEX_ID_LIMIT = 0x7FFFFFFF
+MOST_INITIALS = 3
 
 
 class CommentParts:
@@ -28,19 +33,17 @@ class CommentParts:
 
     def __init__(self, document: Document, annotations: Annotations) -> None:
         self.existing = Comments(document)
-        self.doomed: set[str] = set()
+        self.deleted: set[str] = set()
         self._document = document
         self._annotations = annotations
 
     def add(self, text: str, parent: Element | None = None) -> Element:
         """Adds a comment, or a reply to `parent`. Its anchors in the text are the caller's job."""
         comment = self._annotations.new(W.comment)
-        comment.set(W.initials, "".join(word[0] for word in self._annotations.author.split()[:3]).upper())
-        style_id = self._style_ids[0]
+        comment.set(W.initials, "".join(word[0] for word in self._annotations.author.split()[:MOST_INITIALS]).upper())
         for line in text.split("\n"):
-            properties = [new(W.pPr, new(W.pStyle, val=style_id))] if style_id else []
-            comment.append(new(W.p, *properties, *[runs.new_run(line)] * bool(line)))
-        comment[0].insert(int(bool(style_id)), self.mark_run(new(W.annotationRef)))
+            comment.append(text_paragraph(self._document, line, paragraph_properties(self._text_style)))
+        existing_runs.prepend(comment[0], [self.mark_run(new(W.annotationRef))])
         self._comments.append(comment)
         parent_entry = None if parent is None else self.entry(parent)
         entry = self.entry(comment)
@@ -51,18 +54,17 @@ class CommentParts:
 
     def mark_run(self, mark: Element) -> Element:
         """The run for a comment's reference. Word needs no style for it, so none is added to the file."""
-        style_id = self._style_ids[1]
-        return new(W.r, *([new(W.rPr, new(W.rStyle, val=style_id))] if style_id else []), mark)
+        return runs.run_of([mark], run_properties(self._reference_style))
 
     def entry(self, comment: Element) -> Element:
         """The w15:commentEx that holds a comment's parent and state, added if need be."""
         if (found := self.existing.entry(comment)) is not None:
             return found
-        if not (paragraphs := list(comment.iter(W.p))):
-            comment.append(new(W.p))
-            paragraphs = [comment[-1]]
-        if not (key := paragraphs[-1].get(W14.paraId)):
-            paragraphs[-1].set(W14.paraId, key := self._new_hex_id())
+        if next(comment.iter(W.p), None) is None:
+            comment.append(new_paragraph())
+        last_paragraph = list(comment.iter(W.p))[-1]
+        key = last_paragraph.get(W14.paraId) or self._new_hex_id()
+        last_paragraph.set(W14.paraId, key)
         entry = etree.SubElement(self._threads, W15.commentEx, {W15.paraId: key, W15.done: "0"})
         self.existing.entries[key.upper()] = entry
         return entry
@@ -89,10 +91,11 @@ class CommentParts:
                     previous.addprevious(entry)
 
     def _new_hex_id(self) -> str:
-        while (key := f"{1 + secrets.randbelow(HEX_ID_LIMIT - 1):08X}") in self._hex_ids:
-            pass
-        self._hex_ids.add(key)
-        return key
+        while True:
+            key = f"{1 + secrets.randbelow(HEX_ID_LIMIT - 1):08X}"
+            if key not in self._hex_ids:
+                self._hex_ids.add(key)
+                return key
 
     @cached_property
     def _hex_ids(self) -> set[str]:
@@ -103,9 +106,12 @@ class CommentParts:
         }
 
     @cached_property
-    def _style_ids(self) -> tuple[str | None, str | None]:
-        styles = self._document.styles
-        return styles.find("annotation text"), styles.find("annotation reference", "character")
+    def _text_style(self) -> str | None:
+        return self._document.styles.find("annotation text")
+
+    @cached_property
+    def _reference_style(self) -> str | None:
+        return self._document.styles.find("annotation reference", "character")
 
     @cached_property
     def _durable_parts(self) -> tuple[XmlPart | None, XmlPart | None]:
@@ -137,7 +143,7 @@ def remove_comments(document: Document, wanted: Collection[str]) -> None:
     for root in document.story_roots():
         for anchor in list(root.iter(*ANCHORS)):
             if anchor.get(W.id) in ids:
-                runs.remove_from_run(anchor)
+                structure.remove_from_run(anchor)
 
     def remove(kind: str, key: str, values: Collection[str | None]) -> list[Element]:
         part = document.part(kind)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from docrelay_docx.editing.text import looks
 from docrelay_docx.package.parts import ROOT
 from docrelay_docx.wordml import dates
-from docrelay_docx.wordml.content import REMOVED, Content
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import (
     CHILD_ORDER,
@@ -26,8 +26,8 @@ from docrelay_docx.wordml.elements import (
     put,
     value,
 )
-from docrelay_docx.wordml.runs import formatting_of
-from docrelay_docx.wordml.symbols import symbol
+from docrelay_docx.wordml.text.content import REMOVED, Content
+from docrelay_docx.wordml.text.symbols import symbol
 
 PROPERTY_STORES = {
     "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": ("core-properties",),
@@ -54,22 +54,38 @@ def binding(control: Element) -> Element | None:
     return None if properties is None else next(properties.iterchildren(W.dataBinding, W15.dataBinding), None)
 
 
+def bound_path(control: Element) -> str:
+    bound = binding(control)
+    return "" if bound is None else bound.get(W.xpath, "")
+
+
+def shows_property(control: Element) -> bool:
+    """Whether it is bound to one of the file's properties, such as its title or company."""
+    bound = binding(control)
+    return bound is not None and bound.get(W.storeItemID, "").upper() in PROPERTY_STORES
+
+
 def text_of(control: Element) -> str:
     content = child(control, W.sdtContent)
-    paragraphs = [] if content is None else list(content.iter(W.p)) or [content]
-    return "\n".join(Content(paragraph).text for paragraph in paragraphs)
+    if content is None:
+        return ""
+    lines = list(content.iter(W.p)) or [content]  # a control within a paragraph holds runs
+    return "\n".join(Content(line).text for line in lines)
 
 
 def options(control: Element) -> dict[str, str]:
     """What a drop-down or a combo box stores for each entry, by the text that it shows."""
-    lists = (child(control, W.sdtPr, kind) for kind in (W.dropDownList, W.comboBox))
-    items = [item for found in lists if found is not None for item in found.iterchildren(W.listItem)]
+    items: list[Element] = []
+    for kind in (W.dropDownList, W.comboBox):
+        items += control.iterfind(f"{W.sdtPr}/{kind}/{W.listItem}")
     # Word keeps the prompt as a first entry that has no text of its own.
     if len(items) > 1 and items[0].get(W.displayText) is None and items[1].get(W.displayText) is not None:
         del items[0]
-    return {
-        item.get(W.displayText, item.get(W.value, "")): item.get(W.value, item.get(W.displayText, "")) for item in items
-    }
+    stored_by_shown = {}
+    for item in items:
+        shown = item.get(W.displayText, item.get(W.value, ""))
+        stored_by_shown[shown] = item.get(W.value, shown)
+    return stored_by_shown
 
 
 def is_checked(box: Element) -> bool:
@@ -86,23 +102,29 @@ def glyph(box: Element, checked: bool) -> Glyph:
     return Glyph(attributes.get(W14.font, ""), int(code, 16) if re.fullmatch("[0-9a-fA-F]{2,4}", code) else usual)
 
 
+def prompt_styles(document: Document) -> set[str]:
+    """The ids of the character style that greys a control's prompt."""
+    own = document.styles.find("Placeholder Text", "character")
+    return {"PlaceholderText", own} if own else {"PlaceholderText"}
+
+
 def clear_placeholder(document: Document, control: Element) -> None:
     """Otherwise Word takes the new text for a prompt, shows it grey and drops it on the first keystroke."""
     if child(control, W.sdtPr, W.showingPlcHdr) is None:
         return
     discard(child(control, W.sdtPr), W.showingPlcHdr)
-    prompt_styles = {"PlaceholderText", document.styles.find("Placeholder Text", "character")} - {None}
-    own = formatting_of(child(control, W.sdtPr))
-    wanted = [] if own is None else [item for item in own if item.tag in CHILD_ORDER[W.rPr]]
+    grey_styles = prompt_styles(document)
+    wanted = [item for item in looks.font_of(child(control, W.sdtPr)) if item.tag in CHILD_ORDER[W.rPr]]
     for run in list(control.iter(W.r)):
         if next(run.iterancestors(W.sdt)) is not control or parent_of(run).tag in REMOVED:
             continue
-        if (properties := child(run, W.rPr)) is not None:
-            discard(properties, W.highlight, *[W.color] * _is_grey(value(properties, W.color) or ""))
+        discard(child(run, W.rPr), W.highlight)
+        if _is_grey(value(run, W.rPr, W.color) or ""):
+            discard(child(run, W.rPr), W.color)
         for item in wanted:  # what Word gives to text that is typed into the control
-            if item.tag != W.rStyle or item.get(W.val) not in prompt_styles:
+            if item.tag != W.rStyle or item.get(W.val) not in grey_styles:
                 put(ensure(run, W.rPr), duplicate(item))
-        if value(run, W.rPr, W.rStyle) in prompt_styles:
+        if value(run, W.rPr, W.rStyle) in grey_styles:
             discard(child(run, W.rPr), W.rStyle)
 
 
@@ -127,7 +149,8 @@ def stored_value(control: Element, text: str) -> str | None:
     if (picker := child(control, W.sdtPr, W.date)) is not None:
         moment = dates.parse(picker.get(W.fullDate, ""))
         return stored_date(picker, moment) if moment and dates.show(moment, picker).text == text else None
-    return options(control).get(text, text if child(control, W.sdtPr, W.dropDownList) is None else None)
+    takes_any_text = child(control, W.sdtPr, W.dropDownList) is None
+    return options(control).get(text, text if takes_any_text else None)
 
 
 def stored_date(picker: Element, moment: datetime) -> str:
@@ -155,17 +178,21 @@ def bound_nodes(document: Document, control: Element) -> list[Element | str]:
 def store(document: Document, control: Element, text: str) -> bool:
     """Brings the data that a control is bound to in step with its text. False if no data changed."""
     stored = stored_value(control, text)
-    return stored is not None and any(set_data(node, stored) for node in bound_nodes(document, control)[:1])
+    return stored is not None and set_bound_value(document, control, stored)
 
 
-def set_data(node: Element | str, text: str) -> bool:
+def set_bound_value(document: Document, control: Element, stored: str) -> bool:
     """Whether it changed. An element that holds others is no value, and is left."""
-    if isinstance(node, str):
-        node.getparent().set(node.attrname, text)  # type: ignore[attr-defined]
-        return node != text
-    if len(node) or (node.text or "") == text:
+    nodes = bound_nodes(document, control)
+    if not nodes:
         return False
-    node.text = text
+    node = nodes[0]
+    if isinstance(node, str):
+        node.getparent().set(node.attrname, stored)  # type: ignore[attr-defined]
+        return node != stored
+    if len(node) or (node.text or "") == stored:
+        return False
+    node.text = stored
     return True
 
 

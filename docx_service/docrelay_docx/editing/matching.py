@@ -1,7 +1,4 @@
-"""Finds a phrase as a person would: quotes of either shape, and any kind of space, are the same.
-
-So is an accented letter, whether it is stored as one character or as a letter and its accent.
-"""
+"""Finds the phrase that an edit names, and says what comes nearest when it is not there."""
 
 import difflib
 import re
@@ -10,57 +7,74 @@ from collections.abc import Iterable
 from typing import Literal
 
 from docrelay.errors import Code, DocrelayError, invalid
+from docrelay_docx.editing.text import word_diff
 from docrelay_docx.wordml.document import Paragraph
+from docrelay_docx.wordml.text.phrases import phrase_finder
+from docrelay_runtime.search.finding import Span
+from docrelay_runtime.search.folding import SOFT_HYPHEN, fold
 
-# One character for one, so that offsets in folded text are offsets in the text.
-ALIKE = {
-    "'": "‘’‚‛ʼ",
-    '"': "“”„‟",
-    " ": "\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000",
-    "-": "\u2010\u2011",
-}
-FOLDING = str.maketrans({variant: plain for plain, variants in ALIKE.items() for variant in variants})
-NO_ACCENT_FOLLOWS = "(?![\u0300-\u036f])"
+WORDS_AND_GAPS = re.compile(r"\S+|\s+")
 MOST_CANDIDATES = 3
 PARAGRAPHS_COMPARED = 20
 LONGEST_COMPARED = 300
+LEAST_LIKENESS = 0.4
+MOST_QUOTED_PHRASE_CHARS = 80
+# How far a candidate may grow on each side to end at a whole word.
+LONGEST_WORD_ADDED = 15
 
 
-def fold(text: str) -> str:
-    return text if text.isascii() else text.translate(FOLDING)
+def _has_break(text: str) -> bool:
+    return "\t" in text or "\n" in text
 
 
-def pattern_for(phrase: str) -> str:
-    """A regular expression for the phrase in folded text."""
-    spellings = dict.fromkeys((phrase, unicodedata.normalize("NFC", phrase), unicodedata.normalize("NFD", phrase)))
-    return f"(?:{'|'.join(re.escape(fold(spelling)) for spelling in spellings)}){NO_ACCENT_FOLLOWS}"
-
-
-def occurrences(phrase: str, text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in re.finditer(pattern_for(phrase), fold(text))]
-
-
-def spelled_as(found: str, phrase: str, replacement: str) -> tuple[str, str]:
-    """The phrase and its replacement, with accents stored as they are in the text that the phrase matched."""
-    if fold(found) == fold(phrase):
-        return phrase, replacement
-    form: Literal["NFC", "NFD"] = "NFC" if fold(found) == fold(unicodedata.normalize("NFC", phrase)) else "NFD"
-    return unicodedata.normalize(form, phrase), unicodedata.normalize(form, replacement)
+def occurrences(phrase: str, text: str, whole_word: bool = False) -> list[Span]:
+    """A tab or line break is not a space to an edit, which would lose it."""
+    spans = phrase_finder(phrase, whole_word)(text)
+    return [(start, end) for start, end in spans if _has_break(text[start:end]) == _has_break(phrase)]
 
 
 def runs_across_a_break(phrase: str, text: str) -> bool:
     """Whether the phrase's words stand in the text with a tab or line break between them."""
-    if "\t" not in text and "\n" not in text:
+    if not _has_break(text) or not phrase.strip():
         return False
-    loose = r"\s*".join(map(pattern_for, phrase.split())) or "$^"
-    return any("\t" in found or "\n" in found for found in re.findall(loose, fold(text)))
+    return any(_has_break(text[start:end]) for start, end in phrase_finder(phrase.strip())(text))
 
 
-def spans_in(paragraph: Paragraph, phrase: str) -> list[tuple[int, int]]:
+def spelled_as(found: str, phrase: str, replacement: str) -> tuple[str, str]:
+    """The phrase and its replacement, with accents and spaces as they are in the text that the phrase matched."""
+    if fold(found) == fold(phrase):
+        return phrase, replacement
+    if SOFT_HYPHEN in found + phrase:
+        return found, replacement
+    if fold(found).split() != fold(phrase).split():
+        form: Literal["NFC", "NFD"] = "NFC" if unicodedata.is_normalized("NFC", found) else "NFD"
+        phrase = unicodedata.normalize(form, phrase)
+        replacement = unicodedata.normalize(form, replacement)
+    return _spaced_as(found, phrase, replacement)
+
+
+def _spaced_as(found: str, phrase: str, replacement: str) -> tuple[str, str]:
+    """A double space between words that stay is no part of the edit, so it stays too."""
+    stored: list[str] = []  # what stands in the text for each character of the phrase
+    for typed, matched in zip(WORDS_AND_GAPS.findall(phrase), WORDS_AND_GAPS.findall(found), strict=True):
+        if len(typed) == len(matched):
+            stored += typed
+        else:
+            last = len(typed) - 1
+            stored += [matched[position : position + 1] for position in range(last)]
+            stored.append(matched[last:])
+    new = list(stored)
+    for hunk in reversed(word_diff.hunks(phrase, replacement)):
+        new[hunk.start : hunk.end] = replacement[hunk.new_start : hunk.new_end]
+    return "".join(stored), "".join(new)
+
+
+def spans_in(paragraph: Paragraph, phrase: str) -> list[Span]:
     """Where a phrase that must be there lies in one paragraph."""
     if not phrase:
         raise invalid("find is empty. Leave it out to take the whole paragraph.")
-    if not (spans := occurrences(phrase, paragraph.text)):
+    spans = occurrences(phrase, paragraph.text)
+    if not spans:
         raise not_found(phrase, [paragraph])
     return spans
 
@@ -74,9 +88,10 @@ def not_found(phrase: str, paragraphs: Iterable[Paragraph]) -> DocrelayError:
     near = _nearest(phrase[:LONGEST_COMPARED], paragraphs)
     shown = "; ".join(f"[{index}] {text!r}" for index, text in near)
     advice = f"Nearest: {shown}." if near else "Copy the phrase from docx_read."
+    quoted = phrase[:MOST_QUOTED_PHRASE_CHARS]
     return DocrelayError(
         Code.NO_MATCH,
-        f"{phrase[:80]!r} was not found. Case counts, and a match lies within one paragraph. {advice}",
+        f"{quoted!r} was not found. Case counts, and a match lies within one paragraph. {advice}",
         {"candidates": [{"index": index, "text": text} for index, text in near]},
     )
 
@@ -101,9 +116,10 @@ def _nearest(phrase: str, paragraphs: list[Paragraph]) -> list[tuple[int, str]]:
         start = max(0, longest.a - longest.b)
         end = start + len(wanted)
         likeness = difflib.SequenceMatcher(None, text[start:end], wanted, autojunk=False).ratio()
-        start, end = (
-            max(text.rfind(" ", 0, start + 1) + 1, start - 15),
-            min((text + " ").find(" ", min(end, len(text))), end + 15),
-        )
-        scored.append((-likeness, paragraph.index, paragraph.text[start:end]))
-    return [(index, text) for score, index, text in sorted(scored)[:MOST_CANDIDATES] if score <= -0.4]
+        word_start = text.rfind(" ", 0, start + 1) + 1
+        word_end = (text + " ").find(" ", min(end, len(text)))
+        start = max(word_start, start - LONGEST_WORD_ADDED)
+        end = min(word_end, end + LONGEST_WORD_ADDED)
+        if likeness >= LEAST_LIKENESS:
+            scored.append((-likeness, paragraph.index, paragraph.text[start:end]))
+    return [(index, text) for _, index, text in sorted(scored)[:MOST_CANDIDATES]]

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 from decimal import Decimal
 from functools import partial
 from typing import Any
 
 from docrelay.errors import Code, DocrelayError, invalid
-from docrelay_docx.editing import controls
+from docrelay_docx.building.runs import writable
+from docrelay_docx.editing import control_values, controls
+from docrelay_docx.filling import merge_fields
+from docrelay_docx.filling.blanks import Blank, Form, is_ticked
 from docrelay_docx.filling.fields import Field, Kind
-from docrelay_docx.filling.unreached import listed
 from docrelay_docx.wordml import dates
-from docrelay_docx.wordml.content import REMOVED
-from docrelay_docx.wordml.elements import OFF, W14, Element, W, child, discard, ensure, new, number, parent_of
-from docrelay_docx.wordml.runs import writable
-from docrelay_docx.wordml.symbols import PRIVATE_USE
+from docrelay_docx.wordml.elements import OFF, W14, Element, W, child, number
+from docrelay_runtime.warning_codes import WarningCode
+from docrelay_runtime.warnings import listed, shortened
 
 LARGEST_EXACT_NUMBER = 2**53
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
@@ -28,13 +28,15 @@ MOST_OPTIONS_NAMED = 30
 class Entry:
     text: str | None  # None where Word draws the field from its state
     stored: str = ""
-    set_state: Callable[[Element], None] | None = None  # given the field's node, or its twin in a fallback
-    warning: tuple[str, str] | None = None
+    set_state: Callable[[Element], None] | None = None  # given the field's node, or its copy in a fallback
+    warning: tuple[WarningCode, str] | None = None
 
 
 def entry_for(field: Field, value: Any, name: str) -> Entry:
     """`name` is the value's place among the values, for errors."""
     text = as_text(value, name)
+    if field.blank:
+        return _blank(field, field.blank, text)
     match field.kind:
         case Kind.CHECKBOX:
             return _checkbox(field, text, name)
@@ -48,13 +50,17 @@ def entry_for(field: Field, value: Any, name: str) -> Entry:
         case Kind.SECTION:
             raise invalid(f"{name} names a repeating section. Give a list, with an object for each item.", field=name)
     if field.node.tag == W.ffData:
-        if len(text) > (most := number(field.node, W.textInput, W.maxLength) or len(text)):
+        most = number(field.node, W.textInput, W.maxLength)
+        if most and len(text) > most:
             raise invalid(f"{name} has {len(text)} characters, and its form field takes {most}.", field=name)
         return Entry(text or EMPTY_FORM_TEXT)
     plain = child(field.node, W.sdtPr, W.text)
     if "\n" in text and plain is not None and plain.get(W.multiLine, "0") in OFF:
-        warning = ("CONTROL_MADE_MULTILINE", f"The control {field.name} took one line, and now takes several.")
-        return Entry(text, text, lambda control: _setting(control, W.text).set(W.multiLine, "1"), warning)
+        warning = (
+            WarningCode.CONTROL_MADE_MULTILINE,
+            f"The control {field.name} took one line, and now takes several.",
+        )
+        return Entry(text, text, control_values.allow_lines, warning)
     return Entry(text, text)
 
 
@@ -71,63 +77,48 @@ def as_text(value: Any, name: str) -> str:
     return writable(value or "", name)
 
 
-def _setting(control: Element, tag: str) -> Element:
-    """A fallback's twin may lack it; then the change goes nowhere."""
-    found = child(control, W.sdtPr, tag)
-    return new(tag) if found is None else found
+def _blank(field: Field, blank: Blank, text: str) -> Entry:
+    """What looks like a box may be a gap to write in, so it takes text too."""
+    if (
+        blank.form is Form.BOX
+        and not text.strip().isdigit()
+        and (ticked := TRUTHS.get(text.strip().lower())) is not None
+    ):
+        return Entry(field.text if ticked == is_ticked(field.text) else _box(len(field.text), ticked))
+    if blank.form is not Form.MERGE_FIELD:
+        return Entry(text)
+    text, unapplied = merge_fields.merged(blank.code, text)
+    message = f"The value of {field.name} was written as given, without the field's format {listed(unapplied)}."
+    return Entry(text, warning=(WarningCode.MERGE_FORMAT_NOT_APPLIED, message) if unapplied else None)
+
+
+def _box(length: int, ticked: bool) -> str:
+    mark = "x" if ticked else " "
+    return f"[{mark.center(length - len('[]'))}]"
 
 
 def _checkbox(field: Field, text: str, name: str) -> Entry:
     if (checked := TRUTHS.get(text.strip().lower())) is None:
-        raise invalid(f"{name} is a check box, so it takes true or false, not {text[:60]!r}.", field=name)
+        raise invalid(f"{name} is a check box, so it takes true or false, not {shortened(text)!r}.", field=name)
     if not field.is_control:
-        return Entry(None, set_state=partial(_check_form_field, checked))
-    glyph = controls.glyph(box := _setting(field.node, W14.checkbox), checked)
+        return Entry(None, set_state=partial(control_values.check_form_field, checked))
+    box = control_values.setting(field.node, W14.checkbox)
+    glyph = controls.glyph(box, checked)
     if glyph.text == field.text and controls.is_checked(box) == checked:
         return Entry(None, str(checked).lower())
-    return Entry(glyph.text, str(checked).lower(), partial(_check, checked, glyph))
-
-
-def _check(checked: bool, glyph: controls.Glyph, control: Element) -> None:
-    box = _setting(control, W14.checkbox)
-    if controls.is_checked(box) != checked:
-        discard(box, W14.checked)
-        box.insert(0, box.makeelement(W14.checked, {W14.val: str(int(checked))}))
-    for text in list(control.iter(W.t)):
-        run = parent_of(text)
-        if text.text != glyph.text or not glyph.font or parent_of(run).tag in REMOVED:
-            continue
-        if glyph.text != chr(glyph.code) or glyph.code >= PRIVATE_USE:  # a symbol font, such as Wingdings
-            run.replace(text, new(W.sym, font=glyph.font, char=f"{PRIVATE_USE | glyph.code:04X}"))
-        else:
-            fonts = ensure(run, W.rPr, W.rFonts)
-            fonts.attrib.update(dict.fromkeys((W.ascii, W.eastAsia, W.hAnsi), glyph.font))
-
-
-def _check_form_field(checked: bool, data: Element) -> None:
-    for box in data.iterchildren(W.checkBox):
-        discard(box, W.checked)
-        box.append(new(W.checked, val=int(checked)))
+    return Entry(glyph.text, str(checked).lower(), partial(control_values.check, checked, glyph))
 
 
 def _date(field: Field, text: str, name: str) -> Entry:
     if not text:
-        return Entry("", "", partial(_set_date, None))
+        return Entry("", "", partial(control_values.set_date, None))
     if (moment := dates.parse(text.strip())) is None:
-        raise invalid(f"{name} is a date, so it takes YYYY-MM-DD, not {text[:60]!r}.", field=name)
-    picker = _setting(field.node, W.date)
+        raise invalid(f"{name} is a date, so it takes YYYY-MM-DD, not {shortened(text)!r}.", field=name)
+    picker = control_values.setting(field.node, W.date)
     shown = dates.show(moment, picker)
     message = f"{field.name} has a date format, language or calendar that Docrelay cannot write. It shows {shown.text}."
-    warning = None if shown.exact else ("DATE_FORMAT_APPROXIMATED", message)
-    return Entry(shown.text, controls.stored_date(picker, moment), partial(_set_date, moment), warning)
-
-
-def _set_date(moment: datetime | None, control: Element) -> None:
-    picker = _setting(control, W.date)
-    if moment:
-        picker.set(W.fullDate, moment.isoformat(timespec="seconds") + "Z")
-    else:
-        picker.attrib.pop(W.fullDate, None)
+    warning = None if shown.exact else (WarningCode.DATE_FORMAT_APPROXIMATED, message)
+    return Entry(shown.text, controls.stored_date(picker, moment), partial(control_values.set_date, moment), warning)
 
 
 def _choice(field: Field, text: str, name: str) -> Entry:
@@ -137,23 +128,9 @@ def _choice(field: Field, text: str, name: str) -> Entry:
         shown = text
     if shown is None:
         allowed = listed([repr(label) for label in options], MOST_OPTIONS_NAMED) or "none"
-        message = f"{name} cannot be {text[:60]!r}. Its drop-down's options are: {allowed}."
+        message = f"{name} cannot be {shortened(text)!r}. Its drop-down's options are: {allowed}."
         raise invalid(message, field=name, options=list(options))
     if not field.is_control:
-        return Entry(None, set_state=partial(_choose_in_form_field, shown))
+        return Entry(None, set_state=partial(control_values.choose_in_form_field, shown))
     stored = options.get(shown, shown)
-    return Entry(shown, stored, partial(_choose, stored))
-
-
-def _choose(stored: str, control: Element) -> None:
-    """Word shows a bound list's last value while the data has one that is not among the options."""
-    for tag in (W.dropDownList, W.comboBox):
-        if controls.binding(control) is not None or _setting(control, tag).get(W.lastValue) is not None:
-            _setting(control, tag).set(W.lastValue, stored)
-
-
-def _choose_in_form_field(shown: str, data: Element) -> None:
-    for entries in data.iterchildren(W.ddList):
-        discard(entries, W.result)
-        labels = [entry.get(W.val) for entry in entries.iterchildren(W.listEntry)]
-        entries.insert(0, new(W.result, val=labels.index(shown)))
+    return Entry(shown, stored, partial(control_values.choose, stored))

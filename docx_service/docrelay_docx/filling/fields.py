@@ -1,24 +1,24 @@
 """Finds the places in a document that take a value, and the keys that name them."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import takewhile
 
 from docrelay_docx.editing import controls
-from docrelay_docx.wordml import joins
-from docrelay_docx.wordml.content import ZoneKind, drop_down_choice
+from docrelay_docx.filling.blanks import Blank, Form, find_blanks, is_ticked
 from docrelay_docx.wordml.document import Document, Paragraph
 from docrelay_docx.wordml.elements import W14, Element, W, child, local_name, value
+from docrelay_docx.wordml.text import joins
+from docrelay_docx.wordml.text.content import ZoneKind, drop_down_choice
 
-PLACEHOLDER = re.compile(r"\{\{\s*([^{}\s](?:[^{}\n]{0,200}[^{}\s])?)\s*\}\}")
 LONGEST_PROMPT_AS_NAME = 60
 
 
 class Kind(StrEnum):
     PLACEHOLDER = "placeholder"
+    MERGE_FIELD = "merge_field"
     TEXT = "text"
     DATE = "date"
     CHECKBOX = "checkbox"
@@ -39,6 +39,7 @@ KINDS = {
     "checkBox": Kind.CHECKBOX,
     "ddList": Kind.DROPDOWN,
 }
+BLANK_KINDS = {Form.BOX: Kind.CHECKBOX, Form.MERGE_FIELD: Kind.MERGE_FIELD}
 # Controls that Word keeps for its own purposes, such as a table of contents or a citation.
 NOT_FOR_VALUES = {"docPartObj", "docPartList", "bibliography", "citation", "equation", "group", "repeatingSectionItem"}
 
@@ -46,13 +47,23 @@ NOT_FOR_VALUES = {"docPartObj", "docPartList", "bibliography", "citation", "equa
 @dataclass(eq=False)
 class Field:
     kind: Kind
-    node: Element  # the w:sdt, a legacy form field's w:ffData, or a placeholder's w:p
+    node: Element  # the w:sdt, a legacy form field's w:ffData, or a blank's w:p
     paragraphs: list[Paragraph]
     span: tuple[int, int] | None = None  # in its one paragraph; None for a control around whole paragraphs
     names: tuple[str, ...] = ()  # the first is the one that is listed
     id: str = ""
     sections: tuple[str, ...] = ()  # the names of the repeating section around it
     is_alone: bool = False  # the only field of its section's item
+    blank: Blank | None = None  # for one that is written into the text
+
+    @property
+    def is_listed(self) -> bool:
+        return not self.blank or self.blank.form not in (Form.OPTION, Form.DOUBTFUL)
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        """In its first paragraph."""
+        return self.span or (0, len(self.paragraphs[0].text))
 
     @property
     def index(self) -> int:
@@ -66,7 +77,10 @@ class Field:
     def keys(self) -> tuple[str, ...]:
         """What fills it, the most particular first."""
         within = [f"{section}.{name}" for section in self.sections for name in self.names]
-        return tuple(dict.fromkeys(filter(None, (self.id, *within, *self.names, *self.sections * self.is_alone))))
+        keys = [self.id, *within, *self.names]
+        if self.is_alone:
+            keys += self.sections
+        return tuple(dict.fromkeys(filter(None, keys)))
 
     @property
     def name(self) -> str:
@@ -78,8 +92,10 @@ class Field:
     def text(self) -> str:
         if self.span:
             return self.paragraphs[0].text[slice(*self.span)]
-        *lines, last = self.paragraphs
-        return "".join(line.text + "\n" * (not joins.mark_is_deleted(line.element)) for line in lines) + last.text
+        text = ""
+        for line in self.paragraphs[:-1]:
+            text += line.text if joins.mark_is_deleted(line.element) else f"{line.text}\n"
+        return text + self.paragraphs[-1].text
 
     @property
     def shows_prompt(self) -> bool:
@@ -99,6 +115,8 @@ class Field:
 
     @property
     def value(self) -> str:
+        if self.blank:
+            return str(is_ticked(self.text)).lower() if self.kind is Kind.CHECKBOX else ""
         if self.kind is Kind.CHECKBOX:
             box = child(self.node, W.sdtPr, W14.checkbox)
             if box is None:
@@ -106,7 +124,7 @@ class Field:
             # A rejected change restores the glyph and not the state, and the glyph is what a reader sees.
             states = {controls.glyph(box, state).text: state for state in (True, False)}
             return str(states.get(self.text, controls.is_checked(box))).lower()
-        if self.shows_prompt or self.kind in (Kind.PLACEHOLDER, Kind.SECTION, Kind.PICTURE):
+        if self.shows_prompt or self.kind in (Kind.SECTION, Kind.PICTURE):
             return ""
         if (entries := child(self.node, W.ddList)) is not None:
             return drop_down_choice(entries)
@@ -123,7 +141,7 @@ def find_fields(document: Document) -> list[Field]:
     fields: list[Field] = []
     around: dict[Element, Field | None] = {}
     for paragraph in document.paragraphs:
-        if paragraph.setting.removed:
+        if paragraph.surroundings.removed:
             continue
         outward = takewhile(lambda item: item.tag == W.sdt, paragraph.element.iterancestors(W.sdt, W.txbxContent))
         for control in reversed(list(outward)):
@@ -146,9 +164,9 @@ def _within(paragraph: Paragraph) -> Iterator[Field]:
         elif zone.whole and zone.nodes and (data := child(zone.nodes[0], W.ffData)) is not None:
             kind = next((KINDS[name] for name in map(local_name, data) if name in KINDS), Kind.TEXT)
             yield Field(kind, data, [paragraph], span, tuple(filter(None, [value(data, W.name)])))
-    for found in PLACEHOLDER.finditer(content.text):
-        if not any(piece.is_computed for piece in content.pieces_in(*found.span())):
-            yield Field(Kind.PLACEHOLDER, paragraph.element, [paragraph], found.span(), (found[1],))
+    for blank in find_blanks(content):
+        kind, names = BLANK_KINDS.get(blank.form, Kind.PLACEHOLDER), (blank.name,) if blank.name else ()
+        yield Field(kind, paragraph.element, [paragraph], blank.span, names, blank=blank)
 
 
 def _control(control: Element, paragraphs: list[Paragraph], span: tuple[int, int] | None) -> Field | None:
@@ -164,35 +182,69 @@ def _control(control: Element, paragraphs: list[Paragraph], span: tuple[int, int
 
 
 def _name(fields: list[Field]) -> None:
-    """Gives each control an id, and one that has no name its prompt or that id. A section's items share names."""
+    """Gives each field an id, and one that has no name its prompt or that id. A section's items share names."""
+    _give_ids(fields)
     sections = {field.node: field for field in fields if field.kind is Kind.SECTION}
-    item_sections = {item: section for node, section in sections.items() for item in items_of(node)}
-    items = {field: next((a for a in field.node.iterancestors(W.sdt) if a in item_sections), None) for field in fields}
-    members: dict[Element | None, list[Field]] = defaultdict(list)
-    for field, item in items.items():
-        members[item].append(field)
-    models: dict[Field, Field] = {}
-    for node in sections:
-        first, *later = [members[item] for item in items_of(node)] or [[]]
-        models |= {a: b for others in later if len(others) == len(first) for a, b in zip(others, first, strict=True)}
-    taken = Counter(name for field in fields if field not in models for name in field.names or [_prompt(field)])
-    ids, ordinals = Counter(value(field.node, W.sdtPr, W.id) for field in fields), Counter[int]()
-    for field, item in items.items():
-        if field.kind is not Kind.PLACEHOLDER:
-            ordinals[field.index] += 1
+    section_of = {item: section for node, section in sections.items() for item in items_of(node)}
+    item_of: dict[Field, Element] = {}
+    members: dict[Element, list[Field]] = defaultdict(list)
+    for field in fields:
+        item = next((outer for outer in field.node.iterancestors(W.sdt) if outer in section_of), None)
+        if item is not None and field.is_listed:
+            item_of[field] = item
+            members[item].append(field)
+    _name_the_nameless(fields, _models(sections, members))
+    for field, item in item_of.items():
+        section = section_of[item]
+        field.sections = tuple(dict.fromkeys((section.name, *section.keys)))
+        field.is_alone = len(members[item]) == 1 and field.kind is not Kind.SECTION
+
+
+def _give_ids(fields: list[Field]) -> None:
+    """A control's own id if no other has it, or else its place. Blanks are counted apart from controls."""
+    uses = Counter(value(field.node, W.sdtPr, W.id) for field in fields)
+    ordinals = Counter[str]()
+    for field in fields:
+        if field.is_listed:
+            place = f"#b{field.index}" if field.blank else f"#p{field.index}"
+            ordinals[place] += 1
             own = value(field.node, W.sdtPr, W.id)
-            field.id = f"#{own}" if own and ids[own] == 1 else f"#p{field.index}-{ordinals[field.index]}"
-        if not field.names:
-            prompt = _prompt(field)
-            field.names = (
-                models[field].names if field in models else (prompt if prompt and taken[prompt] == 1 else field.id,)
-            )
-        if item is not None:
-            section = item_sections[item]
-            field.sections = tuple(dict.fromkeys((section.name, *section.keys)))
-            field.is_alone = len(members[item]) == 1 and field.kind is not Kind.SECTION
+            field.id = f"#{own}" if own and uses[own] == 1 else f"{place}-{ordinals[place]}"
+
+
+def _models(sections: Iterable[Element], members: dict[Element, list[Field]]) -> dict[Field, Field]:
+    """For each field of a section's later items, the same field of its first item."""
+    models: dict[Field, Field] = {}
+    for section in sections:
+        items = [members[item] for item in items_of(section)]
+        for later in items[1:]:
+            if len(later) == len(items[0]):
+                models.update(zip(later, items[0], strict=True))
+    return models
+
+
+def _name_the_nameless(fields: list[Field], models: dict[Field, Field]) -> None:
+    uses, uses_by_controls = Counter[str](), Counter[str]()
+    for field in fields:
+        if field not in models:
+            uses.update(field.names or [_prompt(field)])
+            if not field.blank:
+                uses_by_controls.update(field.names or [_prompt(field)])
+    for field in fields:
+        if field.names:
+            continue
+        prompt = _prompt(field)
+        if field in models:
+            field.names = models[field].names
+        elif prompt and (uses if field.blank else uses_by_controls)[prompt] == 1:
+            field.names = (prompt,)
+        else:
+            field.names = (field.id,)
 
 
 def _prompt(field: Field) -> str:
-    words = " ".join(field.text.split()).strip("[]<> .") if field.shows_prompt else ""
+    if field.blank:
+        words = " ".join(field.blank.label.split()).strip(" .:,;")
+    else:
+        words = " ".join(field.text.split()).strip("[]<> .") if field.shows_prompt else ""
     return words if len(words) <= LONGEST_PROMPT_AS_NAME else ""

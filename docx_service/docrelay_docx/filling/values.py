@@ -17,8 +17,14 @@ class Found(NamedTuple):
 
 
 def spelled(path: Path, positions: bool = True) -> str:
-    steps = (f".{step}" if isinstance(step, str) else f"[{step}]" * positions for step in path)
-    return "".join(steps).removeprefix(".")
+    """As in `items[2].price`."""
+    text = ""
+    for step in path:
+        if isinstance(step, str):
+            text += f".{step}"
+        elif positions:
+            text += f"[{step}]"
+    return text.removeprefix(".")
 
 
 class Values:
@@ -51,12 +57,11 @@ def _descend(node: Any, path: Path, key: str, choices: Choices) -> Found | None:
     if isinstance(node, list):
         if path in choices:
             return _descend(node[choices[path]], (*path, choices[path]), key, choices)
-        position, _, rest = key.partition(".")
-        if not position.isdecimal():
+        digits, _, rest = key.partition(".")
+        if not digits.isdecimal():
             return Found(path, node, key)
-        return (
-            _descend(node[int(position)], (*path, int(position)), rest, choices) if int(position) < len(node) else None
-        )
+        position = int(digits)
+        return _descend(node[position], (*path, position), rest, choices) if position < len(node) else None
     if not key:
         return Found(path, node)
     if isinstance(node, dict):

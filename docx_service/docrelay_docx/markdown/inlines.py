@@ -5,12 +5,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from docrelay_docx.markdown.conversion import CODE_SPAN, Place
+from docrelay_docx.building import fields, paragraphs, runs
+from docrelay_docx.building.drawings import pictures
+from docrelay_docx.building.properties import put_property, run_properties
+from docrelay_docx.building.scripts import UNSPACED
+from docrelay_docx.markdown.conversion import CODE_SPAN, Context
 from docrelay_docx.markdown.parsing import Node, plain_text, refusal
-from docrelay_docx.markdown.supply import path_of
-from docrelay_docx.wordml import pictures
-from docrelay_docx.wordml.elements import Element, W, discard, duplicate, new, put
-from docrelay_docx.wordml.scripts import UNSPACED, Script
+from docrelay_docx.markdown.pictures import path_of, wanted_width
+from docrelay_docx.wordml.elements import Element, W, discard, duplicate
+from docrelay_docx.wordml.measures import EMU_PER_TWIP
+from docrelay_runtime.warning_codes import WarningCode
 
 FORMATS: dict[str, dict[str, dict[str, str]]] = {
     "strong": {W.b: {}, W.bCs: {}},
@@ -25,7 +29,10 @@ FORMATS: dict[str, dict[str, dict[str, str]]] = {
 TAG_SYNONYMS = {"b": "strong", "i": "em", "del": "s", "ins": "u", "kbd": "code"}
 BARE_TAG = re.compile(r"<(/?)(\w+)\s*/?>")
 PAGE_BREAK = re.compile(r"<!--\s*page[ -]?break\s*-->", re.IGNORECASE)
+PAGE_FIELDS = {"{page}": "PAGE", "{pages}": "NUMPAGES"}
+PAGE_FIELD = re.compile(r"((?<!\{)\{pages?\})")
 UNREAD_PICTURE = re.compile(r"!\[[^\]]{0,200}\]\([^)]{1,200}\)")
+MOST_HTML_CHARS_SHOWN = 60
 # A picture as high as the text area would not share a page with its caption.
 MOST_HEIGHT_SHARE = 0.9
 
@@ -35,13 +42,15 @@ def is_page_break(node: Node) -> bool:
 
 
 class Inlines:
-    """Writes one paragraph's content. `font` is the w:rPr that its text starts from."""
+    """Writes one paragraph's content, and gives its w:pPr the text's direction. The text starts from `font`."""
 
-    def __init__(self, place: Place, inline: Node, font: Element | None = None, width: int | None = None) -> None:
-        self.script = Script.of(plain_text(inline))
-        self._place, self._conversion, self._inline = place, place.conversion, inline
-        self._font = new(W.rPr) if font is None else font
-        self._width = width or place.width
+    def __init__(
+        self, at: Context, inline: Node, properties: Element, font: Element | None = None, width: int | None = None
+    ) -> None:
+        self._at, self._conversion, self._inline = at, at.conversion, inline
+        self._script = paragraphs.take_direction(at.destination.document, properties, plain_text(inline))
+        self._font = run_properties() if font is None else font
+        self._width = width or at.width
         self._formats: Counter[str] = Counter()
         self._paired_tags = _paired_tags(inline)
 
@@ -49,16 +58,19 @@ class Inlines:
         return list(self._children(self._inline))
 
     def text(self, text: str) -> list[Element]:
+        return runs.text_runs(text, self._look(), self._script)
+
+    def _look(self) -> Element:
         properties = duplicate(self._font)
         for name in +self._formats:
             for tag, attributes in FORMATS.get(name, {}).items():
-                put(properties, new(tag, **attributes))
+                put_property(properties, tag, **attributes)
         if self._formats["code"]:
             discard(properties, W.rFonts)
         if self._formats["link"] or self._formats["code"]:
             names = ("Hyperlink",) if self._formats["link"] else CODE_SPAN
-            put(properties, new(W.rStyle, val=self._conversion.style(*names, kind="character")))
-        return self.script.runs(text, properties) if text else []
+            put_property(properties, W.rStyle, val=self._conversion.style(*names, kind="character"))
+        return properties
 
     def _children(self, parent: Node) -> Iterator[Element]:
         pending, nodes = "", parent.children
@@ -76,8 +88,13 @@ class Inlines:
     def _checked_text(self, text: str) -> list[Element]:
         if found := UNREAD_PICTURE.search(text):
             message = f"{found[0]} is not a picture to Markdown, and stays text. Put a path with spaces in <>."
-            self._conversion.warn(self._inline, "PICTURE_AS_TEXT", message)
-        return self.text(text) if text else []
+            self._conversion.warn(self._inline, WarningCode.PICTURE_AS_TEXT, message)
+        if not self._at.destination.takes_page_fields:
+            return self.text(text) if text else []
+        content = []
+        for piece in filter(None, PAGE_FIELD.split(text)):
+            content += fields.field(PAGE_FIELDS[piece], "1", self._look()) if piece in PAGE_FIELDS else self.text(piece)
+        return content
 
     def _write(self, node: Node) -> list[Element]:
         match node.type:
@@ -102,7 +119,7 @@ class Inlines:
         return content
 
     def _link(self, node: Node) -> list[Element]:
-        link = None if self._formats["link"] else self._conversion.links.element(node, self._place.destination.part)
+        link = None if self._formats["link"] else self._conversion.links.element(node, self._at.destination.part)
         if link is None:
             return list(self._children(node))
         self._formats["link"] += 1
@@ -111,22 +128,28 @@ class Inlines:
         return [link]
 
     def _picture(self, node: Node) -> Element:
-        destination, title = self._place.destination, str(node.attrs.get("title", ""))
-        room = self._width * pictures.EMU_PER_TWIP, int(destination.height * MOST_HEIGHT_SHARE) * pictures.EMU_PER_TWIP
-        picture = self._conversion.supply.picture(node).within(*room)
+        destination, title = self._at.destination, str(node.attrs.get("title", ""))
+        width = self._width * EMU_PER_TWIP
+        height = int(destination.height * MOST_HEIGHT_SHARE) * EMU_PER_TWIP
+        picture = self._conversion.pictures.picture(node)
+        if wanted := wanted_width(node, self._width):
+            scale = wanted * EMU_PER_TWIP / picture.width
+            picture = picture._replace(width=wanted * EMU_PER_TWIP, height=max(1, round(picture.height * scale)))
+        picture = picture.within(width, height)
         if not (alt := plain_text(node, with_tags=True).strip() or title):
             alt = "Picture" if path_of(node).startswith("data:") else posixpath.basename(path_of(node))
             message = f"the picture has no alt text, so screen readers get {alt!r}. Describe it: ![words](path)."
-            self._conversion.warn(node, "ALT_TEXT_MISSING", message)
+            self._conversion.warn(node, WarningCode.ALT_TEXT_MISSING, message)
         return pictures.inline_run(destination.document, destination.part, picture, alt, title)
 
     def _note(self, node: Node) -> list[Element]:
         if (label := node.meta["label"]) not in self._conversion.markdown.notes:
-            self._conversion.warn(node, "FOOTNOTE_UNDEFINED", f"no line starts with [^{label}]:, so it stays text.")
+            message = f"no line starts with [^{label}]:, so it stays text."
+            self._conversion.warn(node, WarningCode.FOOTNOTE_UNDEFINED, message)
             return self.text(f"[^{label}]")
-        if not self._place.destination.takes_notes:
+        if not self._at.destination.takes_notes:
             raise refusal(node, f"Word allows no footnote, such as [^{label}], in a note, header, footer or text box.")
-        return [self._place.write_note(self._conversion.markdown.notes[label])]
+        return [self._at.write_note(self._conversion.markdown.notes[label])]
 
     def _html(self, node: Node) -> list[Element]:
         closing, name = _tag(node)
@@ -135,13 +158,14 @@ class Inlines:
         if node in self._paired_tags:
             self._formats[name] += -1 if closing else 1
             return []
-        if is_page_break(node) and self._place.destination.takes_page_breaks:
-            return [new(W.r, new(W.br, type="page"))]
+        if is_page_break(node) and self._at.destination.takes_page_breaks:
+            return [runs.break_run("page")]
+        shown = repr(node.content[:MOST_HTML_CHARS_SHOWN])
         if node.content.startswith("<!--"):
-            self._conversion.warn(node, "COMMENT_LEFT_OUT", f"left out the comment {node.content[:60]!r}.")
+            self._conversion.warn(node, WarningCode.COMMENT_LEFT_OUT, f"left out the comment {shown}.")
             return []
         if not closing:
-            self._conversion.warn(node, "HTML_AS_TEXT", f"{node.content[:60]!r} is not converted, and stays text.")
+            self._conversion.warn(node, WarningCode.HTML_AS_TEXT, f"{shown} is not converted, and stays text.")
         return self.text(node.content.replace("\n", " "))
 
 

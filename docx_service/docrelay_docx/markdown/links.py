@@ -3,78 +3,90 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from urllib.parse import unquote
 
+from docrelay_docx.building import links
+from docrelay_docx.building.ids import new_annotation_id
 from docrelay_docx.markdown.parsing import Node, plain_text
 from docrelay_docx.package.xml_part import XmlPart
 from docrelay_docx.wordml.document import Document
-from docrelay_docx.wordml.elements import Element, R, W, new
-
-SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
-# Any other could run a script or a program when it is clicked.
-SAFE_SCHEMES = ("http", "https", "mailto", "tel", "ftp")
-MOST_TOOLTIP_CHARS = 255
+from docrelay_docx.wordml.elements import Element, W
+from docrelay_runtime.warning_codes import WarningCode
 
 
 class Links:
     def __init__(
         self,
         document: Document,
-        nodes: Iterable[Node],
-        next_id: Callable[[], str],
-        warn: Callable[[Node, str, str], None],
+        nodes: list[Node],
+        warn: Callable[[Node, WarningCode, str], None],
     ) -> None:
         """`nodes` are all of the Markdown's: only a heading that a link leads to gets a bookmark."""
         self._document, self._warn = document, warn
-        self._relationships: dict[tuple[str, str], str] = {}
-        self._headings: dict[str, Node] = {}
-        self._bookmarks: dict[Node, tuple[str, str]] = {}
-        repeats: Counter[str] = Counter()
-        targets = []
-        for node in nodes:
-            if node.type == "heading":
-                slug = re.sub(r"[^\w\- ]", "", plain_text(node).strip().lower()).replace(" ", "-")
-                self._headings[f"{slug}-{repeats[slug]}" if repeats[slug] else slug] = node
-                repeats[slug] += 1
-            elif node.type == "link" and (address := str(node.attrs["href"])).startswith("#"):
-                targets.append(unquote(address[1:]).lower())
-        for heading in dict.fromkeys(self._headings[slug] for slug in targets if slug in self._headings):
-            mark_id = next(free for free in iter(next_id, None) if f"_Ref{free}" not in self._taken_names)
-            self._bookmarks[heading] = (mark_id, f"_Ref{mark_id}")
-
-    @cached_property
-    def _taken_names(self) -> set[str]:
-        return {mark.get(W.name, "") for _, part in self._document.stories for mark in part.root.iter(W.bookmarkStart)}
+        self._headings = _headings_by_slug(nodes)
+        self._bookmark_ids: dict[Node, str] = {}
+        for address in (str(node.attrs["href"]) for node in nodes if node.type == "link"):
+            heading = self._heading_at(address)
+            if heading is not None and heading not in self._bookmark_ids:
+                self._bookmark_ids[heading] = self._free_bookmark_id()
 
     def marked(self, heading: Node, content: list[Element]) -> list[Element]:
-        if heading not in self._bookmarks:
+        """A heading's content, inside its bookmark if it has one."""
+        if (bookmark_id := self._bookmark_ids.get(heading)) is None:
             return content
-        mark_id, name = self._bookmarks[heading]
-        return [new(W.bookmarkStart, id=mark_id, name=name), *content, new(W.bookmarkEnd, id=mark_id)]
+        start, end = links.bookmark(bookmark_id, _bookmark_name(bookmark_id))
+        return [start, *content, end]
 
     def element(self, link: Node, part: XmlPart) -> Element | None:
         """An empty w:hyperlink. None, with a warning, for a link that is unsafe or leads nowhere."""
-        address, element = str(link.attrs["href"]), new(W.hyperlink)
-        scheme = SCHEME.match(address)
-        if address.startswith("#") or not address:
-            name = unquote(address[1:])
-            if (heading := self._headings.get(name.lower())) in self._bookmarks and heading is not None:
-                name = self._bookmarks[heading][1]
-            elif not name or name not in self._taken_names:
-                self._warn(
-                    link, "LINK_NOT_MADE", f"no heading or bookmark answers to {address!r}, so its text is plain."
-                )
-                return None
-            element.set(W.anchor, name)
-        elif (scheme and scheme[1].lower() not in SAFE_SCHEMES) or unquote(address).startswith(("//", "\\\\")):
-            allowed = ", ".join(SAFE_SCHEMES)
-            self._warn(link, "LINK_NOT_MADE", f"{address[:100]} is not {allowed} or a path, so it is no link.")
-            return None
-        else:
-            if (key := (part.name, address)) not in self._relationships:
-                self._relationships[key] = self._document.package.relate(part.name, "hyperlink", address, external=True)
-            element = element.makeelement(W.hyperlink, {R.id: self._relationships[key]}, {"w": W.URI, "r": R.URI})
-        if title := str(link.attrs.get("title", "")):
-            element.set(W.tooltip, title[:MOST_TOOLTIP_CHARS])
-        return element
+        address, title = str(link.attrs["href"]), str(link.attrs.get("title", ""))
+        if address and not address.startswith("#"):
+            element = links.external_link(self._document, part, address, title)
+            if element is None:
+                message = f"{address[: links.MOST_ADDRESS_CHARS_SHOWN]} is not {links.SAFE_TARGETS}, so it is no link."
+                self._warn(link, WarningCode.LINK_NOT_MADE, message)
+            return element
+        if name := self._bookmark_at(address):
+            return links.internal_link(name, title)
+        message = f"no heading or bookmark answers to {address!r}, so its text is plain."
+        self._warn(link, WarningCode.LINK_NOT_MADE, message)
+        return None
+
+    def _free_bookmark_id(self) -> str:
+        while True:
+            bookmark_id = new_annotation_id(self._document)
+            if _bookmark_name(bookmark_id) not in self._taken_names:
+                return bookmark_id
+
+    def _heading_at(self, address: str) -> Node | None:
+        return self._headings.get(unquote(address[1:]).lower()) if address.startswith("#") else None
+
+    def _bookmark_at(self, address: str) -> str | None:
+        if (heading := self._heading_at(address)) is not None and heading in self._bookmark_ids:
+            return _bookmark_name(self._bookmark_ids[heading])
+        name = unquote(address[1:])
+        return name if name in self._taken_names else None
+
+    @property
+    def _taken_names(self) -> set[str]:
+        return self._document.once(_bookmark_names)
+
+
+def _bookmark_names(document: Document) -> set[str]:
+    return {mark.get(W.name, "") for _, part in document.stories for mark in part.root.iter(W.bookmarkStart)}
+
+
+def _bookmark_name(bookmark_id: str) -> str:
+    return f"_Ref{bookmark_id}"
+
+
+def _headings_by_slug(nodes: Iterable[Node]) -> dict[str, Node]:
+    """As GitHub names them: "Next steps" is next-steps, and a second one next-steps-1."""
+    headings = {}
+    repeats: Counter[str] = Counter()
+    for node in nodes:
+        if node.type == "heading":
+            slug = re.sub(r"[^\w\- ]", "", plain_text(node).strip().lower()).replace(" ", "-")
+            headings[f"{slug}-{repeats[slug]}" if repeats[slug] else slug] = node
+            repeats[slug] += 1
+    return headings

@@ -1,16 +1,16 @@
 """Gives each Markdown list the look of the document's list styles, and a count of its own."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from docrelay_docx.building import new_lists
 from docrelay_docx.markdown.conversion import Conversion
-from docrelay_docx.wordml import new_lists
-from docrelay_docx.wordml.elements import Element, W, child, discard, duplicate, new, number, value
+from docrelay_docx.wordml.elements import Element, W, child
+from docrelay_docx.wordml.lists.definitions import LEVELS, ListDefinition, ListDefinitions, ListPosition
 from docrelay_docx.wordml.measures import twips
 
 # Word has List Bullet and List Number up to 5.
 STYLED_LEVELS = 5
-# What ties a definition to its styles, or tells Word that two definitions are one.
-IDENTITY = (W.nsid, W.tmpl, W.name, W.styleLink)
 
 
 class Level(NamedTuple):
@@ -21,7 +21,7 @@ class Level(NamedTuple):
     level: int
     left: int
     hanging: int
-    source: Element  # the document's w:abstractNum that it looks like
+    source: ListDefinition  # the document's list that it looks like
     is_the_styles: bool  # the style alone gives this list and level
 
 
@@ -40,17 +40,12 @@ class Lists:
         keeps it from renumbering a list of the document that goes on after it.
         """
         styled = self._of_style(True, depth)
-        if parent and start == 1 and parent.source is styled.source and parent.level < styled.level:
+        if parent and start == 1 and parent.source.abstract is styled.source.abstract and parent.level < styled.level:
             return styled._replace(list_id=parent.list_id, is_the_styles=False)
-        copy = duplicate(styled.source)
-        discard(copy, *IDENTITY)
-        copy.attrib.clear()
-        for level in copy.iterchildren(W.lvl):
-            discard(level, W.pStyle, W.start)
-            is_own = level.get(W.ilvl) == str(styled.level)
-            level.insert(0, new(W.start, val=start if is_own else 1))
-            if is_own and styled.level and not (parent and start == 1):
-                _count_alone(level, styled.level)
+        copy = new_lists.separate_copy(styled.source, styled.level, start)
+        if styled.level and not (parent and start == 1):
+            # With no number above it, a sublist reads as it was typed, not a. or 1.1.
+            new_lists.number_plainly(copy, styled.level)
         return styled._replace(list_id=new_lists.add(self._document, copy), is_the_styles=False)
 
     def _of_style(self, numbered: bool, depth: int) -> Level:
@@ -59,47 +54,34 @@ class Lists:
         return self._styled[numbered, depth]
 
     def _look_up(self, numbered: bool, depth: int) -> Level:
-        styles, name = self._document.styles, "List Number" if numbered else "List Bullet"
+        name = "List Number" if numbered else "List Bullet"
         style_id = self._conversion.style(f"{name} {min(depth + 1, STYLED_LEVELS)}" if depth else name)
-        list_id = value(styles.inherited(style_id, W.pPr, W.numPr, W.numId)) or ""
-        source = self._definition(list_id)
-        levels = [] if source is None else list(source.iterchildren(W.lvl))
-        depth_in_style = str(number(styles.inherited(style_id, W.pPr, W.numPr, W.ilvl)) or 0)
-        tied = [item for item in levels if value(item, W.pStyle) == style_id]
-        level = next(iter(tied or (item for item in levels if item.get(W.ilvl) == depth_in_style)), None)
-        usable = depth < STYLED_LEVELS and level is not None and _marks(level, numbered)
-        if not usable or source is None or level is None:
-            source = new_lists.definition(self._document, new_lists.NUMBERS if numbered else new_lists.BULLETS)
-            list_id = new_lists.first_instance(self._document, source)
-            level = list(source.iterchildren(W.lvl))[min(depth, new_lists.LEVELS - 1)]
-        indents = [child(styles.by_id[style_id], W.pPr, W.ind)] * usable + [child(level, W.pPr, W.ind)]
-        left, hanging = (
-            next((size for item in indents if (size := twips(item, *names)) is not None), 0)
-            for names in (("left", "start"), ("hanging",))
-        )
-        return Level(style_id, list_id, twips(level, "ilvl") or 0, left, hanging, source, usable)
-
-    def _definition(self, list_id: str) -> Element | None:
-        """The list's w:abstractNum, through a numbering style if it names one."""
-        part = self._document.part("numbering")
-        if part is None:
-            return None
-        lists = (item for item in part.root.iterchildren(W.num) if item.get(W.numId) == list_id)
-        wanted, definitions = value(next(lists, None), W.abstractNumId), list(part.root.iterchildren(W.abstractNum))
-        found = next((item for item in definitions if item.get(W.abstractNumId) == wanted), None)
-        if link := value(found, W.numStyleLink):
-            return next((item for item in definitions if value(item, W.styleLink) == link), None)
-        return found
+        position = ListDefinitions(self._document).of_style(style_id)
+        if position and depth < STYLED_LEVELS and _marks(position, numbered):
+            style_indent = child(self._document.styles.by_id[style_id], W.pPr, W.ind)
+            return _level(style_id, position, style_indent, is_the_styles=True)
+        abstract = new_lists.definition(self._document, new_lists.NUMBERS if numbered else new_lists.BULLETS)
+        list_id = int(new_lists.first_instance(self._document, abstract))
+        position = ListDefinitions(self._document).at(list_id, min(depth, LEVELS - 1))
+        assert position
+        return _level(style_id, position, None, is_the_styles=False)
 
 
-def _marks(level: Element, numbered: bool) -> bool:
+def _level(style_id: str, position: ListPosition, style_indent: Element | None, is_the_styles: bool) -> Level:
+    """The style's own w:ind comes before the list's."""
+    indents = (style_indent, child(position.level.element, W.pPr, W.ind))
+    left = _first_length(indents, "left", "start")
+    hanging = _first_length(indents, "hanging")
+    return Level(style_id, str(position.list.id), position.depth, left, hanging, position.list, is_the_styles)
+
+
+def _first_length(indents: Iterable[Element | None], *names: str) -> int:
+    for indent in indents:
+        if (size := twips(indent, *names)) is not None:
+            return size
+    return 0
+
+
+def _marks(position: ListPosition, numbered: bool) -> bool:
     """Whether a level shows the kind of mark that is wanted."""
-    number_format = value(level, W.numFmt)
-    return number_format not in ("bullet", "none") if numbered else number_format == "bullet"
-
-
-def _count_alone(level: Element, depth: int) -> None:
-    """With no number above it, a sublist reads 1. 2. 3. as it was typed, not a. or 1.1."""
-    for tag, text in ((W.numFmt, "decimal"), (W.lvlText, f"%{depth + 1}.")):
-        if (found := child(level, tag)) is not None:
-            found.set(W.val, text)
+    return position.level.format not in ("bullet", "none") if numbered else position.is_bullet

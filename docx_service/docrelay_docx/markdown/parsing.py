@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -15,14 +16,14 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
 from docrelay.errors import DocrelayError, invalid
-from docrelay_docx.wordml.runs import FORBIDDEN_IN_XML, writable
-from docrelay_docx.wordml.scripts import EAST_ASIAN
+from docrelay_docx.building.runs import FORBIDDEN_IN_XML, writable
+from docrelay_docx.building.scripts import EAST_ASIAN
+from docrelay_docx.markdown import front_matter
 
 Node = SyntaxTreeNode
 # A list level takes two. The parser skips whatever lies deeper.
 MOST_NESTING = 40
-FRONT_MATTER = re.compile(r"---[ \t]*\n([a-z][\w-]*:.*\n(?:(?:[\w-]+:|[ \t-]).*\n|\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
-FRONT_MATTER_ENTRY = re.compile(r"^([\w-]+):(.*?)(?=^[\w-]+:|\Z)", re.MULTILINE | re.DOTALL)
+PICTURE_WIDTH = re.compile(r'\{\s*width\s*=\s*"?([^{}"]{0,40}?)"?\s*\}')
 CONTAINER_MARKS = re.compile(r"^[\s>]*")
 
 
@@ -46,9 +47,22 @@ def walk(node: Node) -> Iterator[Node]:
             yield from walk(inner)
 
 
+def with_children(node: Node, children: list[Node]) -> Node:
+    """A part of a node, which still knows its line."""
+    part = copy(node)
+    part.children = children
+    return part
+
+
 def plain_text(node: Node, with_tags: bool = False) -> str:
     kinds = ("text", "code_inline", "html_inline") if with_tags else ("text", "code_inline")
-    return "".join(item.content if item.type in kinds else " " * item.type.endswith("break") for item in walk(node))
+    pieces = []
+    for item in walk(node):
+        if item.type in kinds:
+            pieces.append(item.content)
+        elif item.type.endswith("break"):
+            pieces.append(" ")
+    return "".join(pieces)
 
 
 def line_of(node: Node | None) -> int:
@@ -64,19 +78,54 @@ def refusal(node: Node, problem: str) -> DocrelayError:
 
 
 def parse(text: str) -> Markdown:
-    text, front_matter = writable(text, "markdown").removeprefix("\ufeff"), {}
-    if found := FRONT_MATTER.match(text):
-        front_matter = {name: _plain_value(value) for name, value in FRONT_MATTER_ENTRY.findall(found[1])}
-        text = "\n" * found[0].count("\n") + text[found.end() :]
+    entries, text = front_matter.split(writable(text, "markdown").removeprefix("\ufeff"))
     found_on_the_way: dict[str, Any] = {}
     tokens = _parser().parse(text, found_on_the_way)
+    return replace(_checked(tokens, text, found_on_the_way), front_matter=entries)
+
+
+def parse_inline(text: str) -> Markdown:
+    """Its first block is the inline content. Notes are written in place, as `^[text]`."""
+    found_on_the_way: dict[str, Any] = {}
+    tokens = _parser(inline_notes=True).parseInline(text, found_on_the_way)
+    for number, note in found_on_the_way.get("footnotes", {}).get("list", {}).items():
+        if "tokens" in note:
+            tokens += _note_definition(_label_of(number), note["tokens"])
+    for token in tokens:
+        for reference in token.children or ():
+            if reference.type == "footnote_ref" and "label" not in reference.meta:
+                reference.meta["label"] = _label_of(reference.meta["id"])
+    return _checked(tokens, text, found_on_the_way)
+
+
+def _label_of(number: int) -> str:
+    """With a space, which a typed label cannot have."""
+    return f"note {number + 1}"
+
+
+def _note_definition(label: str, content: list[Token]) -> list[Token]:
+    for token in content:
+        if token.type == "text_special":  # an escape, which the parser makes text only outside notes
+            token.type = "text"
+    return [
+        Token("footnote_reference_open", "", 1, meta={"label": label}),
+        Token("paragraph_open", "p", 1),
+        Token("inline", "", 0, children=content),
+        Token("paragraph_close", "p", -1),
+        Token("footnote_reference_close", "", -1),
+    ]
+
+
+def _checked(tokens: list[Token], text: str, found_on_the_way: dict[str, Any]) -> Markdown:
     _refuse_deep_nesting(tokens)
     root, lines = Node(tokens), text.split("\n")
-    markdown = Markdown(root.children, front_matter=front_matter)
+    markdown = Markdown(root.children)
     definitions = found_on_the_way.get("references", {})
-    for node in root.walk(include_self=False):
+    for node in list(root.walk(include_self=False)):
         if node.type in ("link", "image"):
             definitions.pop(node.meta.get("label"), None)
+        if node.type == "image":
+            _take_width(node)
         if node.type == "table":
             _refuse_extra_cells(node, lines)
         elif node.type in ("text", "link", "image"):
@@ -91,11 +140,12 @@ def parse(text: str) -> Markdown:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(inline_notes: bool = False) -> MarkdownIt:
     options = {"maxNesting": MOST_NESTING, "tasklists": True, "alerts": True, "store_labels": True}
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     parser.disable("html_block")  # so that the Markdown inside one is still read
-    parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True).use(gfm_autolink_plugin)
+    parser.use(footnote_plugin, inline=inline_notes, move_to_end=False, always_match_refs=True)
+    parser.use(gfm_autolink_plugin)
     parser.inline.ruler.at("emphasis", _emphasis)
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # links are judged where we can warn
     return parser
@@ -113,16 +163,6 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _plain_value(value: str) -> str:
-    """A YAML scalar, folded or not, or a list of them, as one line."""
-    first, *rest = (line.strip() for line in value.split("\n"))
-    rest = list(filter(None, rest))
-    if not first and rest and rest[0].startswith("- "):
-        return ", ".join(_plain_value(line.removeprefix("- ")) for line in rest)
-    text = " ".join([first.lstrip(">|-") if rest else first, *rest]).strip()
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
-
-
 def _refuse_deep_nesting(tokens: list[Token]) -> None:
     line = 1
     for token in tokens:
@@ -137,6 +177,15 @@ def _depth(tokens: list[Token]) -> int:
         depth += token.nesting
         deepest = max(deepest, depth + (_depth(token.children) if token.children else 0))
     return deepest
+
+
+def _take_width(image: Node) -> None:
+    """Moves `{width=50%}` from the text after a picture into its `meta`."""
+    following = image.next_sibling
+    token = following.token if following and following.type == "text" else None
+    if token and (found := PICTURE_WIDTH.match(token.content)):
+        image.meta["width"] = found[1]
+        token.content = token.content[found.end() :]
 
 
 def _refuse_extra_cells(table: Node, lines: list[str]) -> None:

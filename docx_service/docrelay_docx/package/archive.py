@@ -4,6 +4,7 @@ import io
 import struct
 import zipfile
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -23,6 +24,7 @@ ENCRYPTED_FLAG, UTF8_FLAG = 0x1, 0x800
 ZIP64_EXTRA, ZIP64_COUNT = 1, 0xFFFF
 DEFLATE_VERSION, RAW_DEFLATE = 20, -15
 EARLIEST_DATE = 0x21  # 1980-01-01, as Word writes: the same edit always gives the same bytes
+NAMES_REMEMBERED = 256
 EMPTY_ARCHIVE = END.pack(END_SIGNATURE, 0, 0, 0, 0, 0, 0, 0)
 
 
@@ -67,6 +69,7 @@ def damaged(problem: str) -> DocrelayError:
     )
 
 
+@lru_cache(maxsize=NAMES_REMEMBERED)
 def key_of(name: str) -> str:
     """Part names are equal whatever their case, slashes or percent-encoding."""
     return unquote(name).replace("\\", "/").lstrip("/").lower()

@@ -29,14 +29,25 @@ def root_tag(xml: bytes) -> re.Match[bytes]:
     return next(token for token in MARKUP.finditer(xml) if token.lastindex == START_TAG)
 
 
+def is_spelled_alike(original: bytes, spelled: bytes) -> bool:
+    """After the root's tag. Parts can be large, so nothing is copied."""
+    start, content = root_tag(original).end(), memoryview(spelled)[root_tag(spelled).end() :]
+    return start + len(content) == _end(original) and original.startswith(content, start)
+
+
+def _end(xml: bytes) -> int:
+    """Where the white space after the root starts."""
+    return xml.rindex(b">") + 1
+
+
 def own_spellings(original: bytes, before: bytes) -> dict[bytes, bytes] | None:
     """How the original spells each tag, with the text after it, that lxml spells otherwise. Empty for most files.
 
     None if no such table gives the original back, as when it spells one thing in two ways.
     """
-    theirs, ours = original[root_tag(original).end() :].rstrip(), before[root_tag(before).end() :]
-    if theirs == ours:
+    if is_spelled_alike(original, before):
         return {}
+    theirs, ours = original[root_tag(original).end() : _end(original)], before[root_tag(before).end() :]
     if b"<!" in theirs or b"<?" in theirs or theirs.count(b"<") != ours.count(b"<"):
         return None
     pairs = set(zip(ours.split(b"<"), theirs.split(b"<"), strict=True))
@@ -56,12 +67,12 @@ def splice_by_table(original: bytes, before: bytes, after: bytes, spellings: dic
     """Puts back the declaration, the root's tag and the original's own spellings."""
     theirs, old, new = root_tag(original), root_tag(before), root_tag(after)
     tag = theirs[0] if old[0] == new[0] else new[0]
-    content = after[new.end() :]
+    content: bytes | memoryview = memoryview(after)[new.end() :]
     if spellings:
-        pieces = content.split(b"<")
+        pieces = bytes(content).split(b"<")
         table = _with_changed_texts(spellings, set(pieces).difference(before[old.end() :].split(b"<")))
         content = b"<".join([table.get(piece, piece) for piece in pieces])
-    return original[: theirs.start()] + tag + content + original[len(original.rstrip()) :]
+    return b"".join([original[: theirs.start()], tag, content, original[_end(original) :]])
 
 
 def _with_changed_texts(spellings: dict[bytes, bytes], new_pieces: set[bytes]) -> dict[bytes, bytes]:

@@ -41,7 +41,7 @@ class XmlPart:
             raise damaged(f"{name} is not well-formed XML at line {error.lineno}") from None
         except (UnicodeError, LookupError):
             raise damaged(f"{name} is not in the encoding that it declares") from None
-        self._before = _spelled(self.root) if editable else None
+        self._before = spelled(self.root) if editable else None
         self._spellings = {} if self._before is None else splicing.own_spellings(self._original, self._before)
         self._old_nodes = list(self.root.iter()) if self._spellings is None else []
 
@@ -55,9 +55,17 @@ class XmlPart:
         if ignorable and prefix not in (listed := self.root.get(attribute, "").split()):
             self.root.set(attribute, " ".join([*listed, prefix]))
 
-    def changed_content(self) -> bytes | None:
-        """None if the tree is as it was."""
-        if self._before is None or (after := _spelled(self.root)) == self._before:
+    @property
+    def as_opened(self) -> bytes:
+        """What `spelled` gave before any change."""
+        return self._before or b""
+
+    def changed_content(self, after: bytes | None = None) -> bytes | None:
+        """None if the tree is as it was. `after` is `spelled(root)`, if the caller has that already."""
+        if self._before is None:
+            return None
+        after = after or spelled(self.root)
+        if after == self._before:
             return None
         if self._spellings is not None:
             xml = splicing.splice_by_table(self._original, self._before, after, self._spellings)
@@ -68,7 +76,7 @@ class XmlPart:
         return xml if self._encoding == "utf-8" else xml.decode().encode(self._encoding, "xmlcharrefreplace")
 
 
-def _spelled(root: Element) -> bytes:
+def spelled(root: Element) -> bytes:
     return etree.tostring(root, encoding="utf-8", xml_declaration=False)
 
 

@@ -4,23 +4,27 @@ import re
 import unicodedata
 
 from docrelay.v1.docx_read_pb2 import Paragraph
-from docrelay_docx.wordml.clauses import DIVISIONS
-from docrelay_docx.wordml.number_formats import roman
+from docrelay_docx.wordml.lists.clauses import DIVISIONS
+from docrelay_docx.wordml.lists.number_formats import roman
 
 LEADING_DIVISION = re.compile(rf"\s*({DIVISIONS})\s*")
 PART = re.compile(r"\d+|[^\W\d_]+")
 ROMAN_VALUES = {roman(count).lower(): str(count) for count in range(1, 100)}
 LONGEST_NUMBER = 40
+DIVISION_LETTERS = 3  # "Art." and "Article" agree in these
 
 
 def _parts(number: str) -> tuple[str, list[str]]:
     """`Section 1.01(a)` is ("sec", ["1", "1", "a"]), and `Article IV` is ("art", ["4"])."""
     number = unicodedata.normalize("NFKC", number)
     division = LEADING_DIVISION.match(number)
-    parts = [part.lstrip("0") or "0" for part in PART.findall(number[division.end() if division else 0 :].casefold())]
-    if division and parts:
+    rest = number[division.end() :] if division else number
+    parts = [part.lstrip("0") or "0" for part in PART.findall(rest.casefold())]
+    if not division:
+        return "", parts
+    if parts:
         parts[0] = ROMAN_VALUES.get(parts[0], parts[0])
-    return division[1][:3].casefold() if division else "", parts
+    return division[1][:DIVISION_LETTERS].casefold(), parts
 
 
 def clauses_numbered(query: str, paragraphs: list[Paragraph]) -> list[Paragraph]:
@@ -30,10 +34,21 @@ def clauses_numbered(query: str, paragraphs: list[Paragraph]) -> list[Paragraph]
     if not wanted or len(query) > LONGEST_NUMBER:
         return []
     is_word = query.isalpha() and query.isascii() and not query.isupper()
+    if is_word:
+        return []
     found = []
+    in_that_division = []
     for paragraph in paragraphs:
-        if paragraph.clause and not is_word:
-            own_division, parts = _parts(paragraph.clause)
-            if wanted in (parts, _parts(f"§ {paragraph.clause}")[1]) or query == paragraph.label:
-                found.append((own_division, paragraph))
-    return [item for own, item in found if division and own == division] or [item for _, item in found]
+        if not paragraph.clause:
+            continue
+        own_division, parts = _parts(paragraph.clause)
+        if wanted == parts or query == paragraph.label or wanted == _in_digits(paragraph.clause):
+            found.append(paragraph)
+            if division and own_division == division:
+                in_that_division.append(paragraph)
+    return in_that_division or found
+
+
+def _in_digits(number: str) -> list[str]:
+    """A bare `IV.2` is also 4.2, as it would be after a word such as "Article"."""
+    return _parts(f"§ {number}")[1]

@@ -1,108 +1,98 @@
 """Finds a query in a file's paragraphs, and makes one page of hits."""
 
-import re
-import time
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator
 
-from docrelay.errors import Code, DocrelayError, invalid
+from docrelay.errors import invalid
 from docrelay.v1 import docx_search_pb2 as pb
+from docrelay.v1.document_pb2 import Warning
 from docrelay.v1.docx_read_pb2 import Paragraph
-from docrelay_docx.editing.matching import fold, pattern_for
-from docrelay_docx.reading import Reading
+from docrelay_docx.reading.contents import Reading
+from docrelay_docx.reading.meaning import struck_spans
 from docrelay_docx.search.clause_numbers import clauses_numbered
-from docrelay_runtime.limits import limits
+from docrelay_docx.wordml.text.phrases import Find, query_finder
 from docrelay_runtime.paging import Pager
+from docrelay_runtime.search.finding import Query, Span
+from docrelay_runtime.search.snippets import LONGEST_SHOWN_MATCH, snippet
+from docrelay_runtime.warning_codes import WarningCode
+from docrelay_runtime.warnings import listed, warning
 
-Span = tuple[int, int]
-Finder = Callable[[str], Iterator[Span]]
 CONTEXT_CHARS = 70
-MOST_MATCH_CHARS = 300
 HEADING_CHARS = 80
-# No useful pattern takes this long, and the caller should not wait out the whole call's deadline to hear so.
-PATTERN_SECONDS = 10.0
-NAMES_CHARACTERS = re.compile(r"\\[uUxNpP]")
 MOST_PLACES_NAMED = 20
 
 
 def search(reading: Reading, request: pb.SearchDocxRequest) -> pb.SearchDocxResponse:
-    if not (request.query if request.regex else request.query.strip()):
+    query = Query(request.query, request.regex, request.match_case, request.whole_word)
+    if not (query.text if query.is_pattern else query.text.strip()):
         raise invalid("query is empty. Give words, a pattern or a clause number.")
     response = pb.SearchDocxResponse(warnings=reading.whole.warnings)
-    pager, paragraphs = Pager(request, response), list(reading.whole.paragraphs)
-    find = (_pattern_finder if request.regex else _words_finder)(request.query, request.match_case)
-    numbered = [] if request.regex else clauses_numbered(request.query, paragraphs)
-    own_numbers = {paragraph.index for paragraph in numbered if not paragraph.label}
-    matches = (
-        (paragraph, span)
-        for paragraph in paragraphs
-        for span in find(paragraph.text)
-        if paragraph.index not in own_numbers or paragraph.text[: span[0]].strip()  # a typed number is one hit
-    )
+    pager = Pager(request, response)
+    find = query_finder(query)
     has_room = True
-    for paragraph, span in chain(((paragraph, None) for paragraph in numbered), matches):
+    for paragraph, span in _matches(reading, query, find):
         response.total += 1
         if has_room:
             hit = _hit(paragraph, span, reading)
-            has_room = pager.add(response.hits, hit, None, extra=len(hit.snippet) + len(hit.heading))
+            has_room = pager.add(
+                response.hits, hit, None, extra=len(hit.snippet) + len(hit.heading) + sum(map(len, hit.struck))
+            )
     if has_room:
         pager.finish()
-    _warn_of_other_places(reading, find, response)
+    response.warnings.extend(_matches_in_other_places(reading, find))
     return response
 
 
-def _words_finder(query: str, match_case: bool) -> Finder:
-    pattern = re.compile(r"\s+".join(map(pattern_for, re.split(r"\s+", query))), 0 if match_case else re.IGNORECASE)
-    return lambda text: (match.span() for match in pattern.finditer(fold(text)))
-
-
-def _pattern_finder(query: str, match_case: bool) -> Finder:
-    import regex  # unlike re, it can stop a match that runs away
-
-    try:
-        pattern = regex.compile(query, 0 if match_case else regex.IGNORECASE)
-    except (regex.error, RecursionError, OverflowError, ValueError) as error:
-        raise invalid(f"query is not a regular expression: {error}. Correct it, or leave regex out.") from None
-    # A pattern that asks for a curly quote or a special space must see the text as it is.
-    literal = fold(query) != query or NAMES_CHARACTERS.search(query)
-    seconds = min(PATTERN_SECONDS, limits().timeout)
-    deadline = time.monotonic() + seconds
-
-    def find(text: str) -> Iterator[Span]:
-        try:
-            if (left := deadline - time.monotonic()) <= 0:
-                raise TimeoutError
-            for match in pattern.finditer(text if literal else fold(text), timeout=left):
-                if match.end() > match.start() or not text:
-                    yield match.span()
-        except TimeoutError:
-            message = f"The pattern was still running after {seconds:g} s. Simplify it: avoid nested repeats."
-            raise DocrelayError(Code.TIMEOUT, message) from None
-
-    return find
+def _matches(reading: Reading, query: Query, find: Find) -> Iterator[tuple[Paragraph, Span | None]]:
+    """The clauses that the query numbers, which have no span, and then its matches in the text."""
+    paragraphs = list(reading.whole.paragraphs)
+    clauses = []
+    if not query.is_pattern:
+        clauses += clauses_numbered(
+            query.text, [item for item in paragraphs if item.index not in reading.contents_lines]
+        )
+        clauses += clauses_numbered(query.text, [paragraphs[index - 1] for index in sorted(reading.contents_lines)])
+    for paragraph in clauses:
+        yield paragraph, None
+    typed_numbers = {paragraph.index for paragraph in clauses if not paragraph.label}
+    for paragraph in paragraphs:
+        for start, end in find(paragraph.text):
+            is_own_number = paragraph.index in typed_numbers and not paragraph.text[:start].strip()
+            if not is_own_number:
+                yield paragraph, (start, end)
 
 
 def _hit(paragraph: Paragraph, span: Span | None, reading: Reading) -> pb.ParagraphHit:
     """With no span, the hit is the clause itself."""
+    start, end = span or (0, CONTEXT_CHARS)
     hit = pb.ParagraphHit(
         index=paragraph.index,
         label=paragraph.label or None,
         clause=paragraph.clause or None,
         story=paragraph.story or None,
-        snippet=_snippet(paragraph.text, *span or (0, CONTEXT_CHARS)),
-        is_clause=span is None or None,
+        snippet=snippet(paragraph.text, start, end, CONTEXT_CHARS),
+        is_clause=(span is None and paragraph.index not in reading.contents_lines) or None,
+        struck=_struck_near(paragraph, start, end),
     )
     if heading := _heading_over(paragraph, reading):
-        hit.heading = f"{heading.label} {_snippet(heading.text, 0, HEADING_CHARS, context=0)}".strip()
+        hit.heading = f"{heading.label} {snippet(heading.text, 0, HEADING_CHARS, context=0)}".strip()
     return hit
+
+
+def _struck_near(paragraph: Paragraph, start: int, end: int) -> Iterator[str]:
+    """As much of each struck phrase as the snippet may show."""
+    low, high = max(0, start - CONTEXT_CHARS), min(end, start + LONGEST_SHOWN_MATCH) + CONTEXT_CHARS
+    for first, last in struck_spans(paragraph):
+        if first < high and low < last:
+            yield paragraph.text[max(first, low) : min(last, high)]
 
 
 def _heading_over(paragraph: Paragraph, reading: Reading) -> Paragraph | None:
     """Contracts give whole clauses an outline level. The title over such a clause says more than its first words."""
     heading = None
-    for position in reversed(range(0 if paragraph.story else bisect_right(reading.outline, paragraph.index))):
-        entry = reading.whole.paragraphs[reading.outline[position] - 1]
+    entries = reading.outline.entries
+    for position in reversed(range(0 if paragraph.story else bisect_right(entries, paragraph.index))):
+        entry = reading.whole.paragraphs[entries[position] - 1]
         if heading is None or 0 < entry.level < heading.level:
             heading = entry
         if heading.level <= 1 or (heading.index != paragraph.index and len(heading.text) <= HEADING_CHARS):
@@ -110,28 +100,23 @@ def _heading_over(paragraph: Paragraph, reading: Reading) -> Paragraph | None:
     return heading
 
 
-def _snippet(text: str, start: int, end: int, context: int = CONTEXT_CHARS) -> str:
-    end = min(end, start + MOST_MATCH_CHARS)
-    low, high = max(0, start - context), min(len(text), end + context)
-    if low and (space := text.find(" ", low, start)) >= 0:
-        low = space + 1
-    if high < len(text) and (space := text.rfind(" ", end if context else 1, high + 1)) >= 0:
-        high = space
-    return "…" * (low > 0) + text[low:high] + "…" * (high < len(text))
+def _only_in_a_target(paragraph: Paragraph, find: Find) -> bool:
+    return any(find(link.target) and not find(link.text) for link in paragraph.links)
 
 
-def _warn_of_other_places(reading: Reading, find: Finder, response: pb.SearchDocxResponse) -> None:
-    def matches(*texts: str) -> bool:
-        return any(text and next(find(text), None) for text in texts)
-
-    paragraphs, comments = reading.whole.paragraphs, reading.whole.comments
-    places: dict[tuple[str, str], Sequence[object]] = {
-        ("HIDDEN_MATCH", "the hidden text of paragraphs"): [
-            p.index for p in paragraphs if p.hidden and matches(p.hidden)
-        ],
-        ("COMMENT_MATCH", "comments"): [c.id for c in comments if matches(c.text, *(r.text for r in c.replies))],
-    }
-    for (code, where), found in places.items():
-        if found:
-            listed = ", ".join(map(str, found[:MOST_PLACES_NAMED])) + " and more" * (len(found) > MOST_PLACES_NAMED)
-            response.warnings.add(code=code, message=f"Not among the hits: matches in {where} {listed}.")
+def _matches_in_other_places(reading: Reading, find: Find) -> Iterator[Warning]:
+    hidden = [item.index for item in reading.whole.paragraphs if item.hidden and find(item.hidden)]
+    if hidden:
+        where = f"the hidden text of paragraphs {listed(hidden, MOST_PLACES_NAMED)}"
+        yield warning(WarningCode.HIDDEN_MATCH, f"Not among the hits: matches in {where}.")
+    if linking := [item.index for item in reading.whole.paragraphs if item.links and _only_in_a_target(item, find)]:
+        where = f"the targets of links in paragraphs {listed(linking, MOST_PLACES_NAMED)}"
+        yield warning(WarningCode.LINK_MATCH, f"Not among the hits: matches in {where}.")
+    threads = []
+    for comment in reading.whole.comments:
+        texts = [comment.text, *(reply.text for reply in comment.replies)]
+        if any(find(text) for text in texts if text):
+            threads.append(comment.id)
+    if threads:
+        where = f"comments {listed(threads, MOST_PLACES_NAMED)}"
+        yield warning(WarningCode.COMMENT_MATCH, f"Not among the hits: matches in {where}.")

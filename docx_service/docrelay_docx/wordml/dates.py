@@ -26,9 +26,7 @@ GREGORIAN = ("gregorian", "gregorianUs", "none")
 
 class Shown(NamedTuple):
     text: str
-    exact: (
-        bool  # False if the format or the calendar is one that we cannot write, and the language's usual one was used
-    )
+    exact: bool  # False if we cannot write the format or the calendar, and used the language's usual one
 
 
 def parse(text: str) -> datetime | None:
@@ -41,15 +39,22 @@ def parse(text: str) -> datetime | None:
 
 def show(moment: datetime, picker: Element) -> Shown:
     """`picker` is a w:date."""
+    shown = show_in_format(moment, value(picker, W.dateFormat), value(picker, W.lid))
+    is_gregorian = (value(picker, W.calendar) or GREGORIAN[0]) in GREGORIAN
+    return Shown(shown.text, shown.exact and is_gregorian)
+
+
+def show_in_format(moment: datetime, picture: str | None, language: str | None = None) -> Shown:
+    """`picture` is a format as Word writes it, such as "d MMMM yyyy"."""
     from babel import Locale, UnknownLocaleError
     from babel.dates import format_date, format_datetime
 
-    exact = (value(picker, W.calendar) or GREGORIAN[0]) in GREGORIAN
+    exact = True
     try:
-        locale = Locale.parse(value(picker, W.lid) or "en-US", sep="-")
+        locale = Locale.parse(language or "en-US", sep="-")
     except (ValueError, UnknownLocaleError):
         locale, exact = Locale("en", "US"), False
-    if not (picture := value(picker, W.dateFormat)):
+    if not picture:
         return Shown(format_date(moment, "medium", locale), exact)
     tokens = [found[0] for found in TOKEN.finditer(picture) if not found[0].startswith("'")]
     patterns = {token: PATTERNS.get(token.lower() if token[0].lower() in ANY_CASE else token) for token in tokens}

@@ -97,8 +97,14 @@ def value(parent: Element | None, *path: str) -> str | None:
 
 
 def number(parent: Element | None, *path: str) -> int | None:
+    """As `value`, for a whole number."""
+    text = value(parent, *path)
+    return None if text is None else integer(text)
+
+
+def integer(text: str | None) -> int | None:
     try:
-        return int(value(parent, *path) or "")
+        return int(text or "")
     except ValueError:
         return None
 

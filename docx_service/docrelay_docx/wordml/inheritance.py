@@ -1,10 +1,9 @@
 """The formatting that a paragraph ends up with: its own, then its styles', then the document's defaults."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from docrelay_docx.wordml.document import Document
-from docrelay_docx.wordml.elements import Element, W, child, value
+from docrelay_docx.wordml.elements import Element, W, child, switch, value
 from docrelay_docx.wordml.measures import measure
 
 # What Word assumes where nothing says.
@@ -13,14 +12,14 @@ DEFAULT_HALF_POINTS = 20
 
 def paragraph_setting(document: Document, properties: Element | None, tag: str, attribute: str = W.val) -> str | None:
     """`properties` is a w:pPr."""
-    holders = (properties, *_inherited(document, properties, W.pPrDefault, W.pPr))
+    holders = (properties, *_inherited(document, properties, W.pPr))
     found = (child(holder, tag) for holder in holders)
     return next((item.get(attribute) for item in found if item is not None and attribute in item.attrib), None)
 
 
 def half_points(document: Document, properties: Element | None, run_properties: Element | None) -> int:
     """The size of a run's text."""
-    holders = (run_properties, *_inherited(document, properties, W.rPrDefault, W.rPr))
+    holders = (run_properties, *_inherited(document, properties, W.rPr))
     return next(filter(None, (measure(value(holder, W.sz), 2) for holder in holders)), DEFAULT_HALF_POINTS)
 
 
@@ -29,8 +28,16 @@ def is_justified(document: Document, properties: Element | None) -> bool:
     return paragraph_setting(document, properties, W.jc) in ("both", "distribute")
 
 
-def _inherited(document: Document, properties: Element | None, default: str, tag: str) -> Iterator[Element | None]:
+def is_right_to_left(document: Document, properties: Element | None) -> bool:
+    """`properties` is a w:pPr."""
+    for holder in (properties, *_inherited(document, properties, W.pPr)):
+        if (setting := switch(holder, W.bidi)) is not None:
+            return setting
+    return False
+
+
+def _inherited(document: Document, properties: Element | None, tag: str) -> Iterator[Element | None]:
     for style in document.styles.chain(value(properties, W.pStyle) or document.styles.default_id):
         yield child(style, tag)
-    for style in islice(document.styles.by_id.values(), 1):  # quicker than looking the part up
-        yield child(style.getparent(), W.docDefaults, default, tag)
+    if document.styles.by_id:
+        yield document.styles.defaults(tag)

@@ -6,6 +6,7 @@ from docrelay_docx.wordml.elements import Element, W
 
 TWIPS_PER_POINT = 20
 TWIPS_PER_CM = 1440 / 2.54
+EMU_PER_TWIP = 635  # drawings are measured in EMU
 POINTS_PER_UNIT = {"pt": 1, "pc": 12, "pi": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4}
 MEASURE = re.compile(rf"(-?\d{{1,10}}(?:\.\d+)?)({'|'.join(POINTS_PER_UNIT)})?")
 

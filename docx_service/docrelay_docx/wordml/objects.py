@@ -1,7 +1,7 @@
 """Pictures and text boxes: what a drawing in a run is."""
 
-from docrelay_docx.wordml.content import shown_branch
 from docrelay_docx.wordml.elements import MC, Element, W
+from docrelay_docx.wordml.text.content import shown_branch
 
 DRAWINGS = W.all("drawing pict object") | {MC.AlternateContent}
 PICTURE_CONTENT = ("{*}pic", "{*}imagedata", "{*}chart", "{*}relIds", "{*}OLEObject", "{*}textpath")

@@ -39,7 +39,8 @@ def merged_below(row: Element) -> Iterator[tuple[Element, list[Element]]]:
         if child(cell, W.tcPr, W.vMerge) is not None and not continues(cell):
             below = []
             for lower in rows_below(row):
-                if not continues(other := cells_by_column(lower).get(column)) or other is None:
+                other = cells_by_column(lower).get(column)
+                if other is None or not continues(other):
                     break
                 below.append(other)
             yield cell, below

@@ -2,36 +2,36 @@
 
 from collections import Counter
 
-from docrelay.v1.document_pb2 import Warning
-from docrelay_docx.wordml.document import Document
+from docrelay_docx.wordml.document import STORIES, Document
+from docrelay_runtime.warning_codes import WarningCode
+from docrelay_runtime.warnings import Warnings
 
-UNREAD_PARTS = {
-    "aFChunk": (
-        "ALT_CHUNK_NOT_READ",
-        "imported chunks (altChunk), which become text once Word opens and saves the file",
-    ),
-    "subDocument": ("SUBDOCUMENT_NOT_READ", "subdocuments, which are separate files"),
-    "chart": ("CHART_NOT_READ", "charts"),
-    "chartEx": ("CHART_NOT_READ", "charts"),
-    "diagramData": ("DIAGRAM_NOT_READ", "SmartArt diagrams"),
-    "oleObject": ("OBJECT_NOT_READ", "embedded objects"),
-    "package": ("OBJECT_NOT_READ", "embedded objects"),
+CODES_BY_PART = {
+    "aFChunk": WarningCode.ALT_CHUNK_NOT_READ,
+    "subDocument": WarningCode.SUBDOCUMENT_NOT_READ,
+    "chart": WarningCode.CHART_NOT_READ,
+    "chartEx": WarningCode.CHART_NOT_READ,
+    "diagramData": WarningCode.DIAGRAM_NOT_READ,
+    "oleObject": WarningCode.OBJECT_NOT_READ,
+    "package": WarningCode.OBJECT_NOT_READ,
 }
-STORY_KINDS = ("header", "footer", "footnotes", "endnotes")
+DESCRIPTIONS = {
+    WarningCode.ALT_CHUNK_NOT_READ: "imported chunks (altChunk), which become text once Word opens and saves the file",
+    WarningCode.SUBDOCUMENT_NOT_READ: "subdocuments, which are separate files",
+    WarningCode.CHART_NOT_READ: "charts",
+    WarningCode.DIAGRAM_NOT_READ: "SmartArt diagrams",
+    WarningCode.OBJECT_NOT_READ: "embedded objects",
+}
 
 
-def unread_content(document: Document) -> list[Warning]:
+def unread_content(document: Document) -> Warnings:
     relationships = [item for _, part in document.stories for item in document.package.relationships(part.name)]
-    counts = Counter(UNREAD_PARTS[item.kind] for item in relationships if item.kind in UNREAD_PARTS)
-    warnings = [
-        Warning(code=code, message=f"Neither read nor edited: the text inside {what} ({count}).")
-        for (code, what), count in counts.items()
-    ]
-    warnings += [
-        Warning(
-            code="PART_MISSING", message=f"The file names a {item.kind} part, {item.target}, that it does not hold."
-        )
-        for item in relationships
-        if item.kind in STORY_KINDS and not item.part
-    ]
+    counts = Counter(CODES_BY_PART[item.kind] for item in relationships if item.kind in CODES_BY_PART)
+    warnings = Warnings()
+    for code, count in counts.items():
+        warnings.add(code, f"Neither read nor edited: the text inside {DESCRIPTIONS[code]} ({count}).")
+    for item in relationships:
+        if item.kind in STORIES and not item.part:
+            message = f"The file names a {item.kind} part, {item.target}, that it does not hold."
+            warnings.add(WarningCode.PART_MISSING, message)
     return warnings

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from docrelay_docx.wordml.content import REMOVED, shown_branch
 from docrelay_docx.wordml.elements import MC, Element, W, child, number
+from docrelay_docx.wordml.text.content import REMOVED, shown_branch
 
 NOTES = W.all("footnote endnote")
 BRANCHES = MC.all("Choice Fallback")
@@ -18,7 +18,7 @@ class CellPosition(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Setting:
+class Surroundings:
     """What surrounds a paragraph."""
 
     cell: CellPosition | None = None
@@ -36,10 +36,8 @@ class Field:
     in_code: bool = True
 
 
-class Found(NamedTuple):
-    element: Element
-    setting: Setting
-    open_fields: tuple[bool, ...]
+# A w:p, what surrounds it, and for each field that is open at its start whether that is still in its code.
+Found = tuple[Element, Surroundings, tuple[bool, ...]]
 
 
 class Walk:
@@ -47,20 +45,23 @@ class Walk:
 
     def __init__(self) -> None:
         self.fields: dict[Element, Field] = {}  # by each of their marks
-        self._settings: dict[Element | None, Setting] = {None: Setting()}
+        self._known: dict[Element | None, Surroundings] = {None: Surroundings()}
         self._cells: dict[Element, CellPosition] = {}
         self._tables = 0
 
     def paragraphs(self, root: Element) -> Iterator[Found]:
-        """Includes the fallback copies, whose setting has a `spare_branch`."""
+        """Includes the fallback copies, whose surroundings has a `spare_branch`."""
         open_fields: dict[Element | None, list[Field]] = {}
-        paragraph_tag = W.p
+        marks = set(root.iter(W.fldChar))
+        container = None
         for element in root.iter(W.p, W.fldChar):
-            setting = self._inside(element.getparent())
-            fields = open_fields.setdefault(setting.box if setting.box is not None else setting.note, [])
-            if element.tag == paragraph_tag:
-                yield Found(element, setting, tuple(item.in_code for item in fields) if fields else ())
-            elif not setting.removed:
+            if (parent := element.getparent()) is not container:
+                container, surroundings = parent, self._inside(parent)
+                story = surroundings.box if surroundings.box is not None else surroundings.note
+                fields = open_fields.setdefault(story, [])
+            if element not in marks:
+                yield element, surroundings, tuple(item.in_code for item in fields) if fields else ()
+            elif not surroundings.removed:
                 self._follow(element, fields)
 
     def _follow(self, mark: Element, fields: list[Field]) -> None:
@@ -73,26 +74,26 @@ class Walk:
             current.in_code = kind == "begin"
             self.fields[mark] = current
 
-    def _inside(self, container: Element | None) -> Setting:
-        if container in self._settings or container is None:
-            return self._settings[container]
-        parent, tag = container.getparent(), container.tag
-        setting = self._inside(parent)
-        if tag == W.tbl and setting.spare_branch is None:
+    def _inside(self, container: Element | None) -> Surroundings:
+        if container in self._known or container is None:
+            return self._known[container]
+        tag = container.tag
+        surroundings = self._inside(container.getparent())
+        if tag == W.tbl and surroundings.spare_branch is None:
             self._number_cells(container)
         elif tag == W.tc:
-            removed = setting.removed or child(container, W.tcPr, W.cellDel) is not None
-            setting = replace(setting, cell=self._cells.get(container), removed=removed)
+            removed = surroundings.removed or child(container, W.tcPr, W.cellDel) is not None
+            surroundings = replace(surroundings, cell=self._cells.get(container), removed=removed)
         elif tag in REMOVED or (tag == W.tr and child(container, W.trPr, W.del_) is not None):
-            setting = replace(setting, removed=True)
+            surroundings = replace(surroundings, removed=True)
         elif tag == W.txbxContent:
-            setting = replace(setting, box=container, cell=None)
+            surroundings = replace(surroundings, box=container, cell=None)
         elif tag in NOTES:
-            setting = replace(setting, note=container)
-        elif tag in BRANCHES and setting.spare_branch is None and parent is not None:
-            setting = setting if shown_branch(parent) is container else replace(setting, spare_branch=container)
-        self._settings[container] = setting
-        return setting
+            surroundings = replace(surroundings, note=container)
+        elif tag in BRANCHES and surroundings.spare_branch is None and _is_spare(container):
+            surroundings = replace(surroundings, spare_branch=container)
+        self._known[container] = surroundings
+        return surroundings
 
     def _number_cells(self, table: Element) -> None:
         self._tables += 1
@@ -101,6 +102,11 @@ class Walk:
             for cell in members(row, W.tc):
                 self._cells[cell] = CellPosition(self._tables, row_number, column)
                 column += number(cell, W.tcPr, W.gridSpan) or 1
+
+
+def _is_spare(branch: Element) -> bool:
+    alternatives = branch.getparent()
+    return alternatives is not None and shown_branch(alternatives) is not branch
 
 
 def members(container: Element, *tags: str) -> Iterator[Element]:

@@ -1,0 +1,1 @@
+"""Finds what in the revised file answers to what in the original."""

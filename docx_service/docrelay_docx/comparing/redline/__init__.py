@@ -1,0 +1,1 @@
+"""Writes the steps into the original as tracked changes, and proves them."""

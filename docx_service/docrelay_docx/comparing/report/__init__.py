@@ -1,0 +1,1 @@
+"""Tells the caller how the files differ: the list of differences, and the warnings."""

@@ -1,0 +1,1 @@
+"""Finds what a file says of people and of its own history, and removes it."""

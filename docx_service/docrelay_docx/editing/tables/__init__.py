@@ -1,0 +1,1 @@
+"""Changes to tables: new cells, columns and merged cells."""

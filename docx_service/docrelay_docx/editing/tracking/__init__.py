@@ -1,0 +1,1 @@
+"""Tracked changes: writing them, accepting and rejecting them, and proving a redline."""

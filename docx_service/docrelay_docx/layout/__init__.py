@@ -1,1 +1,0 @@
-"""Has LibreOffice lay a Word file out as pages."""

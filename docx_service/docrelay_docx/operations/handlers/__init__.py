@@ -1,0 +1,1 @@
+"""One function for each operation, grouped by what it works on."""
