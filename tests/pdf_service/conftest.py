@@ -13,3 +13,8 @@ def pdf(tmp_path):
 def read(product):
     """The text of a file's first page, or of the page that `from` names."""
     return lambda path, **options: product.call("pdf_read", path=path, **options)["pages"][0]["text"]
+
+
+@pytest.fixture
+def edit(product):
+    return lambda path, *operations, **options: product.call("pdf_edit", path=path, operations=operations, **options)

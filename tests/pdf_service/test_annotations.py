@@ -47,7 +47,7 @@ def test_comments_say_who_made_them_and_what_they_mark(product, tmp_path, read):
         "<</Subtype/Text/F 2/Rect[0 0 9 9]/Contents(Not shown)>>"
     )
     path = pdfs.raw(tmp_path / "a.pdf", shown("Thirty days"), entries=f"/Annots[{marks}]")
-    assert read(path).split("\n\n") == ["Thirty days", '[Strikeout on "Thirty"]', "[Comment by Kim: Too {short}.]"]
+    assert read(path).split("\n\n") == ["~~Thirty~~ days", '[Strikeout on "Thirty"]', "[Comment by Kim: Too {short}.]"]
     assert "Comment by Kim: Too {short}. (page 1)" in product.result("pdf_info", path=path).content[0].text
     assert product.call("pdf_search", path=path, query="short")["total"] == 1
 

@@ -106,3 +106,11 @@ def test_a_saved_picture_keeps_the_one_that_it_replaces(product, tmp_path):
     (target := tmp_path / "page.png").write_bytes(b"earlier")
     reply = product.call("pdf_render_page", path=pdfs.write(tmp_path / "a.pdf", lines("a")), page=1, out_path=target)
     assert (Image.open(target).width, (tmp_path / "page.orig.png").read_bytes()) == (reply["width"], b"earlier")
+
+
+def test_a_bookmark_into_another_file_names_no_page(product, tmp_path):
+    bookmark = "<</Title(Annex)/Parent 6 0 R/A<</S/GoToR/F(annex.pdf)/D[0/Fit]>>>>"
+    objects = ["<</First 7 0 R/Last 7 0 R>>", bookmark]
+    path = pdfs.raw(tmp_path / "a.pdf", pdfs.shown("Terms"), catalogue="/Outlines 6 0 R", objects=objects)
+    assert product.call("pdf_outline", path=path)["entries"][0].get("page") is None
+    assert "section" not in product.call("pdf_search", path=path, query="terms")["hits"][0]

@@ -4,7 +4,7 @@ import asyncio
 import zlib
 
 from docrelay.v1 import pdf_pb2 as pb
-from docrelay_pdf import pacing, rpcs
+from docrelay_pdf.rpcs import pacing, reading
 from docrelay_runtime.service import Service
 from tests.support import pdfs
 from tests.support.pdfs import lines, shown, stream
@@ -21,13 +21,13 @@ def test_a_runaway_pattern_is_a_timeout_and_the_next_search_works(product, pdf):
 
 
 def test_a_read_that_is_out_of_time_stops_at_a_page_and_says_where_to_go_on(pdf, monkeypatch):
-    monkeypatch.setattr(pacing, "PATIENCE", -1)
+    monkeypatch.setattr(pacing.Pace, "is_late", True)
     document = {"content": pdf(lines("One"), lines("Two"), lines("Three")).read_bytes()}
 
     async def replies():
         service = Service()
         try:
-            return [await rpcs.read_pdf(service, pb.ReadPdfRequest(document=document, first=n)) for n in (1, 2, 3)]
+            return [await reading.read_pdf(service, pb.ReadPdfRequest(document=document, first=n)) for n in (1, 2, 3)]
         finally:
             service.workers.close()
 

@@ -35,3 +35,15 @@ def test_a_page_of_text_is_not_recognised(product, pdf):
 def test_a_language_that_is_missing_says_how_to_install_it(product, pdf):
     assert "tesseract-ocr-zzz" in product.refusal("UNAVAILABLE", "pdf_read", path=pdf(pdfs.scan), ocr="zzz").message
     product.refusal("INVALID_ARGUMENT", "pdf_read", path=pdf(pdfs.scan), ocr="../eng")
+
+
+@pytest.mark.parametrize("turns", [0, 1])
+def test_a_scan_is_searched_on_request_and_its_hits_are_placed(product, pdf, turns):
+    original = pdf(text(PROSE), name="original.pdf")
+    path = pdf(pdfs.scan_of(original, turns))
+    assert "ocr" in product.refusal("SCANNED_PDF", "pdf_search", path=path, query="ten days").message
+    reply = product.call("pdf_search", path=path, query="ten days", ocr=True)
+    assert (reply["total"], reply["unsearched_pages"], warning_codes(reply)) == (1, [], {"RECOGNISED"})
+    found, typed = reply["hits"][0], product.call("pdf_search", path=original, query="ten days")["hits"][0]
+    assert found["snippet"] == typed["snippet"]
+    assert found["region"]["y" if turns else "x"] == pytest.approx(typed["region"]["x"], abs=0.01)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from docrelay_pdf.search.folding import folded, sources
+from docrelay_pdf.page.folding import folded, sources
 from tests.support import pdfs
 from tests.support.pdfs import PROSE, bold, bookmark, lines, page, shown, text
 from tests.support.product import warning_codes

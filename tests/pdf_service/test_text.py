@@ -5,29 +5,10 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
 from tests.support import pdfs
-from tests.support.pdfs import PROSE, lines, page, shown, text
+from tests.support.pdfs import page, shown, text
 from tests.support.product import warning_codes
-from tests.support.programs import lacking
-
-
-@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
-@pytest.mark.parametrize("matrix", ["1 0 0 1", "0 1 -1 0", "-1 0 0 -1", "0 -1 1 0"])
-def test_text_reads_the_same_whichever_way_it_and_its_page_are_turned(tmp_path, read, rotation, matrix):
-    content = f"{matrix} 300 400 cm" + " " + shown("The goods are delivered to the", 0, 0) + shown("buyer.", 0, -13)
-    path = pdfs.raw(tmp_path / "a.pdf", content, entries=f"/Rotate {rotation}")
-    assert read(path) == "The goods are delivered to the buyer."
-
-
-def test_a_label_up_the_margin_is_kept_whole(pdf, read):
-    def stamp(canvas):
-        canvas.rotate(90)
-        canvas.drawString(600, -30, "Draft of 3 May")
-
-    assert sorted(read(pdf(page(text(PROSE), stamp))).split("\n\n")) == ["Draft of 3 May", PROSE]
 
 
 def test_vertical_text_in_a_font_that_nobody_has_is_named(product, tmp_path):
@@ -39,66 +20,11 @@ def test_vertical_text_in_a_font_that_nobody_has_is_named(product, tmp_path):
     assert product.call("pdf_read", path=pdfs.raw(tmp_path / "b.pdf", turned_spaces))["warnings"] == []
 
 
-def test_vertical_japanese_is_read_down_and_from_the_right(product, pdf, read):
-    font = UnicodeCIDFont("HeiseiMin-W3", isVertical=True)
-    pdfmetrics.registerFont(font)
-    columns = ["これは縦書きの文章の一行目で", "あり二行目に続きます"]
-    path = pdf(page(*(text(column, 400 - 18 * n, 200, 12, "HeiseiMin-W3") for n, column in enumerate(columns))))
-    if "FONT_MISSING" in warning_codes(product.call("pdf_read", path=path)):
-        lacking("A Japanese font")
-    assert read(path, mode="lines") == "\n".join(columns)
-
-
 def test_right_to_left_text_comes_in_logical_order_with_its_ligatures(tmp_path, read, product):
     meanings = {"m": "م", "L": "لا", "s": "س", "b": "ب", "a": "ا"}
     path = pdfs.mapped(tmp_path / "a.pdf", shown("bab 25 mLs"), meanings)
     assert read(path) == "سلام 25 باب"
     assert product.call("pdf_search", path=path, query="سلام")["total"] == 1
-
-
-def test_ligatures_are_spelled_out(tmp_path, read):
-    assert read(pdfs.mapped(tmp_path / "a.pdf", shown("oXce Yle"), {"X": "ﬃ", "Y": "ﬁ"})) == "office file"
-
-
-def test_a_hyphen_at_a_line_end_goes_unless_it_belongs_to_the_word(pdf, read):
-    broken = [
-        "We signed the final agree-",
-        "ment with a firm that is well-",
-        "known in the whole of Baden-",
-        "Wurttemberg.",
-    ]
-    path = pdf(lines(*broken))
-    assert (
-        read(path) == "We signed the final agreement with a firm that is well-known in the whole of Baden-Wurttemberg."
-    )
-    assert read(path, mode="lines") == "\n".join(broken)
-
-
-def test_text_printed_twice_to_look_bold_is_read_once(pdf, read):
-    path = pdf(
-        page(
-            text("Total 1100 llamas"), *(text("x", top=300 + 40 * n) for n in range(8)), text("Total 1100 llamas", 60.4)
-        )
-    )
-    assert read(path, mode="lines").split("\n") == ["Total 1100 llamas", *"x" * 8]
-
-
-def test_pieces_of_a_word_that_are_drawn_again_are_not_read_again(pdf, read):
-    again = (text("S"), text("ifi", 60 + pdfmetrics.stringWidth("Spec", "Helvetica", 11)))
-    path = pdf(page(text("Specifies"), *(text("x", top=300 + 40 * n) for n in range(8)), *again))
-    assert read(path, mode="lines").split("\n") == ["Specifies", *"x" * 8]
-
-
-def test_a_raised_digit_does_not_join_its_number(tmp_path, read):
-    content = "BT /F 11 Tf 60 700 Td (It holds 10) Tj /F 7 Tf 4 Ts (3) Tj /F 11 Tf 0 Ts ( litres) Tj ET"
-    assert read(pdfs.raw(tmp_path / "a.pdf", content)) == "It holds 10³ litres"
-
-
-def test_ticks_and_crosses_in_a_symbol_font_stay_apart(tmp_path, read):
-    font = pdfs.HELVETICA.replace("Helvetica", "Wingdings-Regular/ToUnicode 6 0 R")
-    cmap = pdfs.stream("begincmap 2 beginbfchar <61> <f0fc> <62> <f0fb> endbfchar endcmap")
-    path = pdfs.raw(tmp_path / "a.pdf", shown("2024 a") + shown("2025 b", y=600), font=font, objects=[cmap])
-    assert read(path, mode="lines") == "2024 ✓\n2025 ✗"
 
 
 def test_invisible_text_is_left_out_and_named_but_white_on_dark_is_read(product, tmp_path):

@@ -2,94 +2,96 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
+from decimal import Decimal
 
-from docrelay_pdf.fields import contacts
-from docrelay_pdf.fields.address_blocks import block_under
-from docrelay_pdf.fields.candidates import LEAST_SCORE, Candidate, Missing, choose
-from docrelay_pdf.fields.coercion import coerced, narrowed, objection
-from docrelay_pdf.fields.labelled import Labelled
-from docrelay_pdf.fields.meaning import MONEY_ROLES, kind_of_document, role_of
-from docrelay_pdf.fields.money_lines import amount_candidate
-from docrelay_pdf.fields.names import is_address
-from docrelay_pdf.fields.page import Phrase, Span
-from docrelay_pdf.fields.printed import Printed
-from docrelay_pdf.fields.roles import Roles, agrees
-from docrelay_pdf.fields.schema import Json
-from docrelay_pdf.fields.vocabulary import key_of
-from docrelay_pdf.fields.wanted import Field
-from docrelay_pdf.geometry import x_overlap
+from docrelay_pdf.fields.labels.labelled import HAS_SYNONYMS, LabelledValues
+from docrelay_pdf.fields.labels.printed import Printed
+from docrelay_pdf.fields.phrases import Span, joined
+from docrelay_pdf.fields.roles import contacts
+from docrelay_pdf.fields.roles.meaning import MONEY_ROLES, kind_of_document, role_of
+from docrelay_pdf.fields.roles.parties.address_blocks import address_after
+from docrelay_pdf.fields.roles.parties.address_parts import address_part, part_named
+from docrelay_pdf.fields.roles.roles import Roles, agrees
+from docrelay_pdf.fields.schema.coercion import coerced, narrowed, objection
+from docrelay_pdf.fields.schema.field import Field
+from docrelay_pdf.fields.schema.json_schema import Json
+from docrelay_pdf.fields.scope import Scope
+from docrelay_pdf.fields.values.amounts import amount_candidate
+from docrelay_pdf.fields.values.candidates import Candidate, Missing, best_first, choose
+from docrelay_runtime.warning_codes import WarningCode
 
-MOST_SECTION_HEIGHT = 14  # font sizes
+SETTLED_BY_XML = (WarningCode.AMBIGUOUS_DATE, WarningCode.AMBIGUOUS_NUMBER)
 
 
 class Finder:
     def __init__(self, printed: Printed, fields: list[Field], embedded: Json) -> None:
-        self._printed, self._fields = printed, fields
+        self._printed = printed
         self._kind = kind_of_document(printed, fields)
         self.roles = Roles(printed, self._kind, embedded)
-        self._labelled = Labelled(printed, self.roles.dates, fields)
+        self._labelled = LabelledValues(printed, self.roles.dates, fields)
+        self._scope = Scope(self.roles, self._labelled, fields)
 
     def find(self, field: Field) -> Candidate | Missing:
+        """Its description counts only where its name and labels mean nothing and find nothing."""
+        found = self._find(field)
+        is_understood = field.party or field.concepts & HAS_SYNONYMS or role_of(field, self._kind)
+        if isinstance(found, Missing) and not is_understood:
+            others = (self._find(other) for other in field.as_described())
+            return next((other for other in others if isinstance(other, Candidate)), found)
+        return found
+
+    def _find(self, field: Field) -> Candidate | Missing:
         role = role_of(field, self._kind)
-        is_the_documents = role in ("seller", "buyer", *MONEY_ROLES) or field.is_named_with_its_parent
-        if role is None or (not is_the_documents and self._section_of(field)):
-            return self._by_label(field)
-        given = list(self._labelled.candidates(field, only_given=True))
-        found = self._checked(field, choose(given, "")) if field.keywords.get("x-labels") else Missing("")
-        if isinstance(found, Missing):
-            found = self._checked(field, self.roles.find(role))
-        if isinstance(found, Missing) and isinstance(titled := self._checked(field, choose(given, "")), Candidate):
-            found = titled
+        if role is None or self._is_about_a_section(field, role):
+            return self._with_the_doubt_of_its_party(self._by_label(field), field)
+        found = self._by_role(field, role)
         if role == "total" and isinstance(found, Candidate):
             found = replace(found, doubts=found.doubts | self.roles.doubts_about_the_total())
         if role in self.roles.embedded:
-            return self._with_embedded(field, role, found)
+            return self._with_embedded(found, field, role)
         if isinstance(found, Missing) and role in MONEY_ROLES:
             return self._as_text(field) or found
         return found
 
-    def _checked(self, field: Field, found: Candidate | Missing) -> Candidate | Missing:
-        if isinstance(found, Missing):
-            return found
-        objections = []
-        for option in narrowed(field, found):
-            if not (problem := objection(field, coerced(field, option, self._printed.decimal_mark))):
-                return option
-            objections.append(problem)
-        return Missing(f"{found.cited()} is printed, but the value {objections[0]}.")
+    def cell(self, column: Field, spans: list[Span]) -> Candidate | Missing:
+        """The value in a table's cell."""
+        found = Candidate(joined(spans), spans)
+        if column.is_numeric:
+            amounts = [(span.phrase, amount) for span in spans for amount in self._printed.amounts_of(span)]
+            if len(amounts) == 1:
+                found = amount_candidate(*amounts[0])
+        elif column.keywords.get("format") == "date":
+            found = self.roles.dates.read(spans[0]) or found
+        return self._checked(found, column)
 
-    def _with_embedded(self, field: Field, role: str, found: Candidate | Missing) -> Candidate | Missing:
-        """The page wins. The XML stands in only where the page gives nothing."""
-        embedded = self.roles.embedded[role]
-        if isinstance(found, Missing):
-            doubts = {"FROM_EMBEDDED_XML": f"taken from the embedded XML. On the page: {found.reason}"}
-            return self._checked(field, Candidate(embedded, [], "embedded_xml", 0, doubts=doubts))
-        if agrees(found.value, embedded):
-            doubts = {code: message for code, message in found.doubts.items() if not code.startswith("AMBIGUOUS")}
-            return replace(found, doubts=doubts, confirmed_by=sorted({*found.confirmed_by, "embedded_xml"}))
-        disagreement = f"the page says {found.raw}, and the embedded XML {embedded}. The page's value is given."
-        return replace(found, doubts=found.doubts | {"XML_DISAGREES": disagreement})
+    def _is_about_a_section(self, field: Field, role: str) -> bool:
+        """As policy.date is, where "Policy" is a heading. It is then not the document's date."""
+        if role in ("seller", "buyer", *MONEY_ROLES) or field.is_named_with_its_parent:
+            return False
+        return bool(self._scope.headings_of(field))
 
-    def _as_text(self, field: Field) -> Candidate | None:
-        """What follows "Total:" when it is no number."""
-        texts = self._labelled.candidates(field, as_text=True)
-        inline = [
-            text for text in texts if text.label and ":" in text.label.after[:2] and text.rule == "right_of_label"
-        ]
-        found = self._checked(field, choose(inline, ""))
-        return found if isinstance(found, Candidate) and not any(map(str.isdigit, found.raw)) else None
+    def _with_the_doubt_of_its_party(self, found: Candidate | Missing, field: Field) -> Candidate | Missing:
+        party = self.roles.candidate(field.party.role) if field.party else None
+        if party and party.weakness and isinstance(found, Candidate):
+            return replace(found, weakness=f"It goes with {party.cited()}, who may not be that party.")
+        return found
+
+    def _by_role(self, field: Field, role: str) -> Candidate | Missing:
+        """The schema's x-labels outrank the role's rules, and those outrank its title."""
+        given = self._checked(choose(self._labelled.candidates(field, only_given=True)), field)
+        if isinstance(given, Candidate) and field.keywords.get("x-labels"):
+            return given
+        found = self._checked(self.roles.find(role), field)
+        return given if isinstance(found, Missing) and isinstance(given, Candidate) else found
 
     def _by_label(self, field: Field) -> Candidate | Missing:
-        candidates = self._in_scope(field, [*self._labelled.candidates(field), *self._unlabelled(field)])
-        checked = [self._checked(field, candidate) for candidate in sorted(candidates, key=lambda c: -c.score)]
-        refused = [found for found in checked if isinstance(found, Missing)]
+        candidates = self._scope.within([*self._labelled.candidates(field), *self._unlabelled(field)], field)
+        checked = [self._checked(candidate, field) for candidate in best_first(candidates)]
         labels = ", ".join(f'"{label}"' for label in dict.fromkeys(field.labels))
-        otherwise = (
-            refused[0].reason if refused else f"No value stands beside {labels}. Give the printed label in x-labels."
-        )
+        refusals = (found.reason for found in checked if isinstance(found, Missing))
+        otherwise = next(refusals, f"No value stands beside {labels}. Give the printed label in x-labels.")
         found = choose((found for found in checked if isinstance(found, Candidate)), otherwise)
-        if not candidates and field.type in ("number", "integer"):
+        if not candidates and field.is_numeric:
             return self._as_text(field) or found
         return found
 
@@ -98,66 +100,54 @@ class Finder:
             return contacts.emails(self._printed)
         if "phone" in field.concepts:
             return contacts.phones(self._printed)
-        party = self.roles.parties[field.party[0]] if field.party and "address" in field.concepts else None
-        if not isinstance(party, Candidate):
+        party = self.roles.candidate(field.party.role) if field.party else None
+        address = address_after(self._printed, party.spans[-1]) if party else None
+        if address and (part := part_named(field.party.detail if field.party else "")):
+            address = address_part(self._printed, address.spans, part)
+        elif "address" not in field.concepts:
             return []
-        name = party.spans[-1]
-        rest = name.phrase.span(name.end).stripped(" ,|•·-–")
-        lines = [rest] if rest.text else [line.span() for line in block_under(self._printed, name.phrase)]
-        places = [position for position, line in enumerate(lines) if is_address(self._printed, line)]
-        spans = lines[places[0] : places[-1] + 1] if places else []
-        return [Candidate(", ".join(span.text for span in spans), spans, "address_block", 2.0)] if spans else []
+        return [address] if address else []
 
-    def _section_of(self, field: Field) -> list[Phrase]:
-        """What the field stands under: its party's name, or the heading of the object that it is in."""
-        if field.party:
-            party = self.roles.parties[field.party[0]]
-            return (
-                [(party.label or party.spans[0]).phrase, party.spans[0].phrase] if isinstance(party, Candidate) else []
+    def _as_text(self, field: Field) -> Candidate | None:
+        """What follows "Total:" when it is no number."""
+        texts = [
+            text
+            for text in self._labelled.candidates(field, as_text=True)
+            if text.rule == "right_of_label" and text.label and ":" in text.label.after[:2]
+        ]
+        found = self._checked(choose(texts), field)
+        return found if isinstance(found, Candidate) and not any(map(str.isdigit, found.raw)) else None
+
+    def _checked(self, found: Candidate | Missing, field: Field) -> Candidate | Missing:
+        """As much of it as the schema accepts."""
+        if isinstance(found, Missing):
+            return found
+        objections = []
+        for option in narrowed(field, found):
+            problem = objection(field, coerced(field, option, self._printed.decimal_mark))
+            if not problem:
+                return option
+            objections.append(problem)
+        return Missing(f"{found.cited()} is printed, but the value {objections[0]}.")
+
+    def _page_has_the_other_sign(self) -> bool:
+        """A credit note's XML has positive amounts, whichever way its page prints them."""
+        roles = (role for role in MONEY_ROLES if self.roles.embedded.get(role) and self.roles.value(role))
+        role = next(roles, None)
+        return role is not None and (self.roles.value(role) < 0) != (self.roles.embedded[role] < 0)
+
+    def _with_embedded(self, found: Candidate | Missing, field: Field, role: str) -> Candidate | Missing:
+        """The page wins. The XML stands in only where the page gives nothing."""
+        embedded = self.roles.embedded[role]
+        if isinstance(embedded, Decimal) and embedded and self._page_has_the_other_sign():
+            embedded = -embedded
+        if isinstance(found, Missing):
+            doubts = {WarningCode.FROM_EMBEDDED_XML: f"taken from the embedded XML. On the page: {found.reason}"}
+            return self._checked(Candidate(embedded, [], "embedded_xml", doubts=doubts), field)
+        if agrees(found.value, embedded):
+            doubts = {code: message for code, message in found.doubts.items() if code not in SETTLED_BY_XML}
+            return replace(
+                found, doubts=doubts, weakness="", confirmed_by=sorted({*found.confirmed_by, "embedded_xml"})
             )
-        headings = field.parent.labels if field.parent and field.parent.name else []
-        found = (label for text in headings for label in self._labelled.occurrences(text))
-        return [label.phrase for label in found if key_of(label.phrase.text) == key_of(label.span.text)]
-
-    def _in_scope(self, field: Field, candidates: list[Candidate]) -> list[Candidate]:
-        """Of two "Phone" lines, a party's is the one nearest under its name, or one labelled "Vendor phone"."""
-        heads = self._section_of(field)
-        if not heads and not field.party:
-            return candidates
-        full_names = {key_of(text) for text in (field.labels[0], *field.given_labels)}
-        kept = []
-        for found in candidates:
-            start = found.label or found.spans[0]
-            distances = [
-                (start.top - head.top) / head.size
-                for head in heads
-                if head.page is start.phrase.page and (x_overlap(head, start) > 0 or head.is_aligned_with(start.phrase))
-            ]
-            if near := [distance for distance in distances if -0.5 <= distance <= MOST_SECTION_HEIGHT]:
-                if not self._is_in_the_next_section(heads, start):
-                    kept.append(replace(found, score=max(found.score - 0.1 * min(near), LEAST_SCORE)))
-            elif found.label and key_of(found.label.text) in full_names:
-                kept.append(found)
-        return kept
-
-    def _is_in_the_next_section(self, own: list[Phrase], value: Span) -> bool:
-        others = self._all_heads - set(own)
-        return any(
-            o.page is own[0].page and own[0].top < o.top <= value.top and x_overlap(o, value.phrase) > 0 for o in others
-        )
-
-    @cached_property
-    def _all_heads(self) -> set[Phrase]:
-        parties = self.roles.parties.values() if any(field.party for field in self._fields) else ()
-        names = {party.spans[0].phrase for party in parties if isinstance(party, Candidate)}
-        return names | {head for field in self._fields for head in self._section_of(field)}
-
-    def cell(self, column: Field, spans: list[Span]) -> Candidate | Missing:
-        found, span = Candidate(" ".join(span.text for span in spans), spans, "", 0), spans[0]
-        if column.type in ("number", "integer"):
-            amounts = [(part.phrase, amount) for part in spans for amount in self._printed.amounts_in(part)]
-            if len(amounts) == 1:
-                found = amount_candidate(*amounts[0])
-        elif column.keywords.get("format") == "date":
-            found = self.roles.dates.read(span) or found
-        return self._checked(column, found)
+        disagreement = f"the page says {found.raw}, and the embedded XML {embedded}. The page's value is given."
+        return replace(found, doubts=found.doubts | {WarningCode.XML_DISAGREES: disagreement})

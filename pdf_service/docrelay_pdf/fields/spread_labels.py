@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from docrelay_pdf.fields.page import Word
 from docrelay_pdf.fields.vocabulary import HAN, key_of, vocabulary
+from docrelay_pdf.page.model import Word
 
 ONE_CHARACTER = re.compile(f"[{HAN}]")
 LAST_CHARACTER = re.compile(f"[{HAN}](?:[:：].*)?")
@@ -46,5 +46,6 @@ def closed_up(words: list[Word]) -> list[Word]:
             if id(first) not in used and (label := _label_from(first, free, is_next)):
                 used.update(map(id, label))
                 starts = [piece.x0 if is_next is _is_next_across else first.x0 for piece in label[:-1]]
-                joined.append(replace(first, text="".join(p.text for p in label), edges=starts + label[-1].edges))
+                text, last = "".join(piece.text for piece in label), label[-1]
+                joined.append(replace(first, text=text, x1=last.x1, starts=starts + last.edges[:-1]))
     return [word for word in words if id(word) not in used] + joined

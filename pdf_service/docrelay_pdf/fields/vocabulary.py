@@ -3,18 +3,20 @@
 import re
 import tomllib
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-HAN = "\u3400-\u9fff"
-# Chinese has no spaces, so each character is a word. "n°" is one word, and digits are apart from letters.
+HAN = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff"  # with Japanese kana
+# Chinese and Japanese have no spaces, so each character is a word. "n°" is one word, and digits are apart from letters.
 TOKEN = re.compile(rf"[{HAN}]|(?<![^\W\d_])[nN] ?[°º]|[nN]\.[°º]|[#№]|\d+|[^\W\d_{HAN}]+")
+CHINESE = re.compile(f"[{HAN}]")
+DIGIT = re.compile(r"\d")
+COLONS = (":", "：")
 CHOICE = re.compile(r"\(([^()]*)\)")
-UNACCENTED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "°": "o", "#": "no", " ": "", ".": ""})
+UNACCENTED = str.maketrans({"ł": "l", "ı": "i", "ø": "o", "đ": "d", "°": "o", "#": "no", " ": "", ".": ""})
 
 
 class Token(NamedTuple):
@@ -41,39 +43,44 @@ def key_of(text: str) -> str:
 def _spellings(entry: str) -> Iterator[str]:
     parts = CHOICE.split(entry)
     choices = [part.split("|") if position % 2 else [part] for position, part in enumerate(parts)]
-    return map("".join, product(*([key_of(choice) for choice in group] for group in choices)))
+    keys = [list(map(key_of, group)) for group in choices]
+    return map("".join, product(*keys))
 
 
 class Vocabulary:
     def __init__(self) -> None:
         self.languages: list[str] = []
-        self.meanings: dict[str, dict[str, set[str]]] = defaultdict(dict)  # label, language, concepts
+        self.meanings: dict[str, dict[str, set[str]]] = {}  # label, language, concepts
         self.currencies: dict[str, dict[str, str]] = {}  # language, sign, code
         self.answers: dict[str, bool] = {}
         self.months: dict[str, dict[str, int]] = {}  # language, name, number
         self.organisation_words: set[str] = set()
         self.heading_endings: set[str] = set()
-        endings = set()
+        self.street_endings: tuple[str, ...] = ()
         for file in sorted(files(__package__).joinpath("languages").iterdir(), key=lambda file: file.name):
-            language, content = file.name.removesuffix(".toml"), tomllib.loads(file.read_text(encoding="utf-8"))
-            self.languages.append(language)
-            self.currencies[language] = content.get("currencies", {})
-            self.months[language] = {key_of(name): number for name, number in content.get("months", {}).items()}
-            for concept, entries in content["labels"].items():
-                for key in {key for entry in entries.split(",") for key in _spellings(entry) if key}:
-                    if concept in ("yes", "no"):
-                        self.answers[key] = concept == "yes"
-                    elif concept == "street_ending":
-                        endings.add(key)
-                    elif concept == "heading_ending":
-                        self.heading_endings.add(key)
-                    elif concept == "organisation_word":
-                        self.organisation_words.add(key)
-                    else:
-                        self.meanings[key].setdefault(language, set()).add(concept)
-        self.meanings = dict(self.meanings)
-        self.street_endings = tuple(sorted(endings))
+            self._add_language(file.name.removesuffix(".toml"), tomllib.loads(file.read_text(encoding="utf-8")))
         self._beginnings = {key[:length] for key in self.meanings for length in range(1, len(key) + 1)}
+
+    def _add_language(self, language: str, content: dict[str, Any]) -> None:
+        self.languages.append(language)
+        self.currencies[language] = content.get("currencies", {})
+        self.months[language] = {key_of(name): number for name, number in content.get("months", {}).items()}
+        for concept, entries in content["labels"].items():
+            keys = {key for entry in entries.split(",") for key in _spellings(entry) if key}
+            self._add_concept(language, concept, keys)
+
+    def _add_concept(self, language: str, concept: str, keys: set[str]) -> None:
+        if concept in ("yes", "no"):
+            self.answers |= dict.fromkeys(keys, concept == "yes")
+        elif concept == "street_ending":
+            self.street_endings += tuple(keys)
+        elif concept == "heading_ending":
+            self.heading_endings |= keys
+        elif concept == "organisation_word":
+            self.organisation_words |= keys
+        else:
+            for key in keys:
+                self.meanings.setdefault(key, {}).setdefault(language, set()).add(concept)
 
     def concepts(self, text: str) -> set[str]:
         """What the whole of a text means, in any language."""
@@ -83,13 +90,16 @@ class Vocabulary:
         """The longest label at each place, so that "due date" is never read as "date"."""
         position = 0
         while position < len(words):
-            key, longest, after = "", None, position + 1
+            key = ""
+            longest = None
+            after = position + 1
             for last in range(position, len(words)):
                 key += words[last].key
                 if key not in self._beginnings:
                     break
                 if key in self.meanings and accept(key):
-                    longest, after = Token(key, words[position].start, words[last].end), last + 1
+                    longest = Token(key, words[position].start, words[last].end)
+                    after = last + 1
             if longest:
                 yield longest
             position = after

@@ -1,1 +1,0 @@
-"""From the glyphs and drawings of a page to its headings, paragraphs and tables. Only workers run this."""

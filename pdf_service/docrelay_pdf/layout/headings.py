@@ -1,185 +1,144 @@
-"""Tells a page's headings from its body text."""
+"""Tells a page's headings from its body text: by the file's bookmarks and tags, by their looks, and by their style."""
 
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from docrelay_pdf.geometry import x_overlap, y_overlap
-from docrelay_pdf.layout.model import Block, Paragraph, Style, Table, Word, main_style
+from docrelay_pdf.engines.model import Style
+from docrelay_pdf.layout.heading_looks import BLOCKS_AHEAD, Candidate, looks_like_heading
+from docrelay_pdf.layout.heading_text import MOST_HEADING_LINES, MOST_HEADING_WORDS, could_be_heading
+from docrelay_pdf.layout.model import LARGER_TYPE, LEAST_PROSE_WORDS, Block, Paragraph, length_in_words
 from docrelay_pdf.layout.paragraphs import SENTENCE_END
-from docrelay_pdf.layout.scripts import BULLET, CAPTION, CJK, ENUMERATOR, LEADER, NOTE, SECTION_NUMBER
+from docrelay_pdf.page.model import Word, main_style
+from docrelay_pdf.page.scripts import CAPTION, comparable
+from docrelay_pdf.tables.model import Table
 
-MOST_LINES, MOST_WORDS = 3, 24
-# Relative to the body's size.
-LARGER, MUCH_LARGER, SMALLER = 1.09, 1.3, 0.93
-LEAST_PROSE_WORDS = 12
-FORMULA_OR_ADDRESS = re.compile(r"[=∑∫≈≤≥@]|https?:|www\.|\b[Pp]age \d+( of \d+)?$")
-DATE = re.compile(r"(\d{1,2}\.? )?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.?,? (\d{1,2}, )?\d{4}", re.I)
-WORD = re.compile(rf"[^\W\d_]{{3}}|{CJK.pattern}")
-Bookmark = tuple[str, int]
+DEEPEST_LEVEL = 6
+MOST_STATED_HEADING_LETTERS = 300
+MOST_PROSE_PER_BODY_WORD = 6  # how far footnotes and quotations may outweigh the body
+LARGEST_BODY_POINTS = 14
+
+ABSTRACT = re.compile(r"abstract|résumé|resumen|zusammenfassung", re.I)
+CHAPTER_NUMBER = re.compile(r"\d{1,2}|[IVX]{1,5}")
+
+Bookmark = tuple[str, int]  # its comparable title, and its depth
 
 
 def body_style(paragraphs: Sequence[Paragraph]) -> Style | None:
-    """That of the running text, or None if there is none. Footnotes may outweigh the text that they belong to."""
-    prose = [p for p in paragraphs if len(p.words) >= LEAST_PROSE_WORDS and not (p.in_margin or p.in_figure)]
-    words = [word for paragraph in prose for word in paragraph.words]
-    if len(words) <= MOST_WORDS and not any(SENTENCE_END.search(paragraph.text) for paragraph in prose):
+    """That of the running text, or None if there is none."""
+    prose = [paragraph for paragraph in paragraphs if _is_prose(paragraph)]
+    words = _words_of(prose)
+    if _may_be_only_a_title(prose, words):
         return None
-    style = main_style(words)
-    larger = [w for p in prose if len(p.lines) > MOST_LINES and p.style.size > LARGER * style.size for w in p.words]
-    return main_style(larger) if 6 * len(larger) > len(words) else style
+    commonest = main_style(words)
+    larger = _words_of([paragraph for paragraph in prose if _is_text_in_larger_type(paragraph, commonest)])
+    if _is_enough_for_a_body(larger, words):
+        return main_style(larger)
+    return commonest
 
 
-def comparable(title: str) -> str:
-    """A bookmark often leaves out its heading's number, or adds one."""
-    return "".join(filter(str.isalpha, title.casefold()))
+def _words_of(paragraphs: Sequence[Paragraph]) -> list[Word]:
+    return [word for paragraph in paragraphs for word in paragraph.words]
+
+
+def _is_prose(paragraph: Paragraph) -> bool:
+    return length_in_words(paragraph) >= LEAST_PROSE_WORDS and not paragraph.in_margin and not paragraph.in_figure
+
+
+def _may_be_only_a_title(prose: list[Paragraph], words: list[Word]) -> bool:
+    """A cover's long title is not its body text."""
+    return len(words) <= MOST_HEADING_WORDS and not any(SENTENCE_END.search(paragraph.text) for paragraph in prose)
+
+
+def _is_text_in_larger_type(paragraph: Paragraph, commonest: Style) -> bool:
+    """Footnotes may outweigh the text that they belong to."""
+    return len(paragraph.lines) > MOST_HEADING_LINES and paragraph.style.size > LARGER_TYPE * commonest.size
+
+
+def _is_enough_for_a_body(larger: list[Word], words: list[Word]) -> bool:
+    """Less is an introduction, set large."""
+    return MOST_PROSE_PER_BODY_WORD * len(larger) > len(words)
 
 
 def stated_level(paragraph: Paragraph, bookmarks: Sequence[Bookmark]) -> int:
     """The level that the file's bookmarks or tags give it, or 0."""
-    if paragraph.in_margin or len(paragraph.text) > 300 or CAPTION.match(paragraph.text):
+    if not bookmarks and not paragraph.words[0].tagged_level:
         return 0
-    title = comparable(paragraph.text)
-    depth = next((depth for name, depth in bookmarks if name and name == title), 0)
-    tagged = min(word.tagged_level for word in paragraph.words)
-    return min(depth, 6) or (tagged if len(paragraph.lines) <= MOST_LINES and title else 0)
+    if not _may_be_stated(paragraph) or not (title := comparable(paragraph.text)):
+        return 0
+    for name, depth in bookmarks:
+        if name == title:
+            return min(depth, DEEPEST_LEVEL)
+    if _is_too_long_for_its_tag(paragraph):
+        return 0
+    return min(word.tagged_level for word in paragraph.words)
 
 
-def headings(blocks: Sequence[Block], body: Style, bookmarks: Sequence[Bookmark]) -> list[Paragraph]:
+def _may_be_stated(paragraph: Paragraph) -> bool:
+    """Captions have bookmarks and heading tags too."""
+    return len(paragraph.text) <= MOST_STATED_HEADING_LETTERS and not CAPTION.match(paragraph.text)
+
+
+def _is_too_long_for_its_tag(paragraph: Paragraph) -> bool:
+    """Writers give whole paragraphs a heading's style, for its looks."""
+    return len(paragraph.lines) > MOST_HEADING_LINES
+
+
+def headings_of(blocks: Sequence[Block], body: Style, bookmarks: Sequence[Bookmark]) -> list[Paragraph]:
     flow = [block for block in blocks if isinstance(block, Table) or not block.in_margin]
     found = []
     for index, block in enumerate(flow):
-        if isinstance(block, Paragraph):
+        if isinstance(block, Table):
+            continue
+        if stated_level(block, bookmarks):
+            found.append(block)
+        elif could_be_heading(block):
             before = flow[index - 1] if index else None
-            if stated_level(block, bookmarks) or _looks_like_one(block, before, flow[index + 1 : index + 4], body):
+            after = flow[index + 1 : index + 1 + BLOCKS_AHEAD]
+            if looks_like_heading(Candidate(block, before, after, body)):
                 found.append(block)
-    # One that is cramped by its neighbours is still known by its style.
+    found = _without_byline(_with_others_in_their_style(found, flow, body), flow)
+    return _with_chapter_number(found, flow)
+
+
+def _without_byline(found: list[Paragraph], flow: list[Block]) -> list[Paragraph]:
+    """Between a paper's title and its abstract stand its authors and their addresses."""
+    abstract = next((heading for heading in found if ABSTRACT.fullmatch(heading.text)), None)
+    front = [heading for heading in found if abstract and flow.index(heading) < flow.index(abstract)]
+    title_size = max((heading.style.size for heading in front), default=0)
+    if not abstract or title_size <= abstract.style.size:
+        return found
+    byline = [heading for heading in front if heading.style.size < title_size and "," in heading.text]
+    return [heading for heading in found if heading not in byline]
+
+
+def _with_chapter_number(found: list[Paragraph], flow: list[Block]) -> list[Paragraph]:
+    """A number that opens the page over a title, and is as large, is part of the heading."""
+    if not found or len(flow) < 2 or found[0] is not flow[1] or not isinstance(number := flow[0], Paragraph):
+        return found
+    is_as_large = number.style.size >= found[0].style.size > LARGEST_BODY_POINTS
+    return [number, *found] if is_as_large and CHAPTER_NUMBER.fullmatch(number.text) else found
+
+
+def _with_others_in_their_style(found: list[Paragraph], flow: list[Block], body: Style) -> list[Paragraph]:
+    """A heading that is cramped by its neighbours is still known by its style."""
     styles = {heading.style for heading in found} - {body}
-    return found + [
-        block
-        for block, following in pairwise(flow)
-        if isinstance(block, Paragraph)
-        and block not in found
-        and all(word.style == block.style for word in block.words)
-        and block.style in styles
-        and len(block.lines) == 1
-        and block.text[0].isupper()
-        and block.text[-1].isalnum()
-        and _could_be_one(block)
-        and isinstance(following, Paragraph)
-        and following.style == body
-        and len(following.lines) > 1
-    ]
+    known = set(found)
+    others = []
+    for block, following in pairwise(flow):
+        if isinstance(block, Table) or block.style not in styles or block in known:
+            continue
+        if _is_plain_title(block) and _is_body_text(following, body):
+            others.append(block)
+    return found + others
 
 
-def _lettered(paragraph: Paragraph) -> list[Word]:
-    return [word for word in paragraph.words if any(map(str.isalpha, word.text))]
-
-
-def _could_be_one(paragraph: Paragraph) -> bool:
-    text, words = paragraph.text, paragraph.words
-    if len(paragraph.lines) > MOST_LINES or len(words) > MOST_WORDS or paragraph.in_figure:
+def _is_plain_title(paragraph: Paragraph) -> bool:
+    """One line in one style, with a capital and no closing punctuation."""
+    if len(paragraph.lines) > 1 or any(word.style != paragraph.style for word in paragraph.words):
         return False
-    if words[0].askew or any(word.form_value for word in words) or not WORD.search(text):
-        return False
-    if CAPTION.match(text) or NOTE.match(text) or BULLET.match(text) or LEADER.search(text):
-        return False
-    if FORMULA_OR_ADDRESS.search(text) or DATE.fullmatch(text) or text[0] in "([*—–" or text[-1] in ",;":
-        return False
-    last = paragraph.lines[-1].words
-    is_contents_entry = (
-        len(last) > 1 and last[-1].text.isdecimal() and last[-1].x0 - last[-2].x1 > 2 * paragraph.style.size
-    )
-    return not is_contents_entry and sum(map(str.isalpha, text)) > 0.45 * len(text.replace(" ", ""))
+    return paragraph.text[0].isupper() and paragraph.text[-1].isalnum() and could_be_heading(paragraph)
 
 
-def _looks_like_one(paragraph: Paragraph, before: Block | None, after: Sequence[Block], body: Style) -> bool:
-    if not _could_be_one(paragraph):
-        return False
-    text, style, words = paragraph.text, paragraph.style, _lettered(paragraph)
-    size = max(word.style.size for word in words) if text.isupper() else style.size
-    ratio, number = size / body.size, SECTION_NUMBER.match(text)
-    is_sentence = (text.endswith((".", ":")) and len(words) > 6) or (len(words) > 15 and ratio < 1.5 and not style.bold)
-    following = after[0] if after else None
-    if _continues_a_caption(paragraph, before) or (text[0].islower() and ratio < 2):
-        return False
-    if number and len(words) <= 8 and not text.endswith(".") and _opens_a_subsection(number[0], following):
-        return True
-    if ratio >= MUCH_LARGER:
-        return not (is_sentence and len(paragraph.lines) > 1) and not _is_one_of_a_run(paragraph, after)
-    if following is None or is_sentence or ratio < 0.8 or _is_one_of_a_run(paragraph, after):
-        return False
-    under = following.style if isinstance(following, Paragraph) else body
-    bold = not body.bold and sum(len(w.text) for w in words if w.style.bold) > 0.9 * sum(len(w.text) for w in words)
-    own_face = all(word.style.font != body.font for word in words) and not style.italic and not style.fixed_pitch
-    own_colour = all(word.style.colour != body.colour for word in words) and style.colour != under.colour
-    capitals = text.isupper() and len(text) > 4
-    leads_text = sum(len(block.words) for block in after) >= 8
-    if not leads_text or not _is_set_apart(paragraph, before, following):
-        return False
-    if ratio >= LARGER:
-        return bold or size > 1.04 * under.size or (own_face and style.font != under.font) or bool(number)
-    if ratio < SMALLER:
-        return (bold or capitals) and own_face and under.size >= 0.95 * body.size and len(paragraph.lines) == 1
-    if bold:
-        return len(words) <= 16 and not (text.endswith(".") and not number and len(words) > 3)
-    if len(paragraph.lines) > 2 or len(words) > 12 or text.endswith((".", ":")):
-        return False
-    italic = all(word.style.italic for word in words) and not body.italic
-    if number and (italic or own_face or own_colour or capitals or "." in number[0].rstrip(".")):
-        return len(after[0].words) >= 6 and not (
-            isinstance(following, Paragraph) and SECTION_NUMBER.match(following.text)
-        )
-    opens_prose = (
-        isinstance(following, Paragraph)
-        and len(following.words) >= LEAST_PROSE_WORDS
-        and under.size >= SMALLER * body.size
-    )
-    stands_out = capitals or (own_face and style.font != under.font) or own_colour or (italic and len(words) <= 8)
-    return opens_prose and stands_out and not ENUMERATOR.match(text) and _is_nearer_below(paragraph, before, following)
-
-
-def _opens_a_subsection(number: str, following: Block | None) -> bool:
-    first = re.escape(number.rstrip(".")) + r"\.1\b.*\D$"
-    return isinstance(following, Paragraph) and bool(re.match(first, following.text))
-
-
-def _continues_a_caption(paragraph: Paragraph, before: Block | None) -> bool:
-    """A caption's title may stand on the line under its number."""
-    if not isinstance(before, Paragraph) or not CAPTION.match(before.text):
-        return False
-    if x_overlap(before, paragraph) <= 0:
-        return y_overlap(before, paragraph) > 0 and len(before.words) <= 3
-    gap = (paragraph.top - before.bottom) / paragraph.style.size
-    return gap < 0.5 or (gap < 1.5 and len(before.words) <= 3)
-
-
-def _is_one_of_a_run(paragraph: Paragraph, after: Sequence[Block]) -> bool:
-    """Several alike with no text between them are a list, an address or the names of authors."""
-    return len(after) > 1 and all(
-        isinstance(block, Paragraph)
-        and block.style == paragraph.style
-        and len(block.words) <= MOST_WORDS
-        and block.text.isupper() == paragraph.text.isupper()
-        and block.top > paragraph.top + paragraph.style.size / 2
-        for block in after[:2]
-    )
-
-
-def _gap_above(paragraph: Paragraph, before: Block | None) -> float:
-    if before is None or before.top > paragraph.top or x_overlap(before, paragraph) <= 0:
-        return 1e9
-    return paragraph.top - before.bottom
-
-
-def _is_set_apart(paragraph: Paragraph, before: Block | None, following: Block) -> bool:
-    beside = following.top < paragraph.bottom - paragraph.style.size / 2 and following.bottom > paragraph.top
-    close_above = _gap_above(paragraph, before) < 0.3 * paragraph.style.size and isinstance(before, Paragraph)
-    return not (beside and len(following.words) < 6) and not (close_above and before and len(before.words) < 6)
-
-
-def _is_nearer_below(paragraph: Paragraph, before: Block | None, following: Block) -> bool:
-    below = following.top - paragraph.bottom
-    return 0 <= below < 3 * paragraph.style.size and _gap_above(paragraph, before) > max(
-        below - 1, 0.6 * paragraph.style.size
-    )
+def _is_body_text(block: Block, body: Style) -> bool:
+    return isinstance(block, Paragraph) and block.style == body and len(block.lines) > 1

@@ -1,24 +1,20 @@
-"""Finds a query in folded text. Only workers run a caller's pattern, since one can run for ever."""
+"""Finds a query on indexed pages."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from docrelay.errors import Code, DocrelayError, invalid
-from docrelay_pdf.page_index import IndexedPage
-from docrelay_pdf.search.folding import BREAK, folded
+from docrelay.errors import invalid
+from docrelay_pdf.geometry import Edges
+from docrelay_pdf.page.folding import folded
+from docrelay_pdf.page.index import IndexedPage
+from docrelay_runtime.search.finding import Finder, Query, finder
+from docrelay_runtime.search.folding import SOFT_HYPHEN
+from docrelay_runtime.search.snippets import snippet
 
 LONGEST_QUERY = 1000
-PATTERN_SECONDS = 5
-CONTEXT, LONGEST_SHOWN_MATCH = 60, 200
+CONTEXT_CHARS = 60
 PAGE_TEXT = -1
-
-
-class Query(NamedTuple):
-    text: str
-    is_pattern: bool
-    match_case: bool
 
 
 class Match(NamedTuple):
@@ -29,8 +25,14 @@ class Match(NamedTuple):
     snippet: str
 
 
+class Matches(NamedTuple):
+    total: int
+    found: list[Match]  # the ones asked for
+    pages: set[int]  # of all
+
+
 def checked(query: Query) -> Query:
-    if not folded(query.text).strip(BREAK):
+    if not folded(query.text).strip(SOFT_HYPHEN):
         raise invalid("query is empty. Give the words to find.", argument="query")
     if len(query.text) > LONGEST_QUERY:
         raise invalid(f"query is over {LONGEST_QUERY} characters. Search for a part of it.", argument="query")
@@ -45,7 +47,7 @@ def candidates(query: Query, pages: list[IndexedPage]) -> list[IndexedPage]:
     return [page for page in pages if page.annotations or longest in page.text.encode("ascii", "ignore").lower()]
 
 
-def notes(page: IndexedPage) -> list[tuple[str, tuple[float, float, float, float]]]:
+def notes(page: IndexedPage) -> list[tuple[str, Edges]]:
     """The text and edges of its form values and comments."""
     if not page.annotations:
         return []
@@ -53,62 +55,24 @@ def notes(page: IndexedPage) -> list[tuple[str, tuple[float, float, float, float
     return values + [(comment.text, comment.edges) for comment in page.annotations.comments]
 
 
-def matches(query: Query, pages: list[IndexedPage], skip: int, most: int) -> tuple[int, list[Match]]:
-    """How many there are, and up to `most` of them after the first `skip`."""
-    pattern, total, found = _compiled(query), 0, list[Match]()
+def matches(query: Query, pages: list[IndexedPage], skip: int, most: int) -> Matches:
+    """Counts all, and gives up to `most` of them after the first `skip`."""
+    find = finder(query, folded)
+    total = 0
+    found = []
+    numbers = set()
     for page in pages:
-        for note, text in enumerate([page.text, *(folded(text) for text, _ in notes(page))], PAGE_TEXT):
-            for start, end in (
-                _pattern_spans(pattern, text) if query.is_pattern else (m.span() for m in pattern.finditer(text))
-            ):
-                if skip <= total < skip + most:
-                    found.append(Match(page.number, note, start, end, _snippet(text, start, end)))
-                total += 1
-    return total, found
+        for note, text, start, end in _page_matches(find, page):
+            if skip <= total < skip + most:
+                found.append(Match(page.number, note, start, end, snippet(text, start, end, CONTEXT_CHARS)))
+            total += 1
+            numbers.add(page.number)
+    return Matches(total, found, numbers)
 
 
-def _compiled(query: Query) -> Any:
-    if not query.is_pattern:
-        # A hyphen in the query may have fallen at a line's end, and so may one that is not in it.
-        parts = (f"[-{BREAK}]" if char == "-" else re.escape(char) for char in folded(query.text).replace(BREAK, ""))
-        return re.compile(f"{BREAK}?".join(parts), 0 if query.match_case else re.IGNORECASE)
-    import regex
-
-    try:
-        return regex.compile(query.text, 0 if query.match_case else regex.IGNORECASE)
-    except (regex.error, RecursionError, OverflowError, ValueError) as error:
-        raise invalid(f"query is not a valid regular expression: {error}.", argument="query") from None
-
-
-def _pattern_spans(pattern: Any, text: str) -> list[tuple[int, int]]:
-    """Broken words are tried whole, and then with their hyphens."""
-    if BREAK not in text:
-        return list(_spans(pattern, text))
-    breaks = [place.start() - count for count, place in enumerate(re.finditer(BREAK, text))]
-    whole = [
-        (start + bisect_right(breaks, start), end + bisect_right(breaks, end - 1))
-        for start, end in _spans(pattern, text.replace(BREAK, ""))
-    ]
-    hyphenated = (
-        span for span in _spans(pattern, text.replace(BREAK, "-")) if BREAK in text[span[0] + 1 : span[1] - 1]
-    )
-    return sorted(whole + [span for span in hyphenated if not any(a < span[1] and span[0] < b for a, b in whole)])
-
-
-def _spans(pattern: Any, text: str) -> Iterator[tuple[int, int]]:
-    try:
-        yield from (match.span() for match in pattern.finditer(text, timeout=PATTERN_SECONDS) if match[0].strip())
-    except TimeoutError:
-        message = (
-            f"The pattern ran for over {PATTERN_SECONDS} seconds on one page. Simplify it, or avoid nested repeats."
-        )
-        raise DocrelayError(Code.TIMEOUT, message) from None
-
-
-def _snippet(text: str, start: int, end: int) -> str:
-    first, last = max(start - CONTEXT, 0), min(end, start + LONGEST_SHOWN_MATCH) + CONTEXT
-    if first and (space := text.find(" ", first, start)) >= 0:
-        first = space + 1
-    if last < len(text) and (space := text.rfind(" ", end, last)) >= 0:
-        last = space
-    return "…" * bool(first) + text[first:last].replace(BREAK, "") + "…" * (last < len(text))
+def _page_matches(find: Finder, page: IndexedPage) -> Iterator[tuple[int, str, int, int]]:
+    texts = [page.text, *(folded(text) for text, _ in notes(page))]
+    for note, text in enumerate(texts, PAGE_TEXT):
+        for start, end in find.spans(text):
+            if text[start:end].strip():  # a space has no place on the page
+                yield note, text, start, end

@@ -12,9 +12,11 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from docrelay_gateway.replies import to_json
-from docrelay_pdf.fields import builtin_schemas
+from docrelay_gateway.schema.replies import to_json
 from docrelay_pdf.fields.extraction import extract
+from docrelay_pdf.fields.loading import pages_to_read
+from docrelay_pdf.fields.schema import builtin_schemas
+from docrelay_pdf.page.reader import recognise_page
 from docrelay_runtime.cache import Source
 from tests.support.pdfs import HEIGHT, WIDTH
 
@@ -26,7 +28,7 @@ STYLES = {"^": ("Helvetica-Bold", 16), "*": ("Helvetica-Bold", 9), "~": ("Helvet
 def any_script():
     """A font that claims every letter, so that no font need be installed. Those that it lacks look like an x."""
     font = TTFont("AnyScript", "Vera.ttf")
-    for code in [*range(0x100, 0x2200), *range(0x3000, 0xA000), 0xE0A1, *range(0xFF00, 0xFFF0)]:
+    for code in [*range(0x100, 0x2200), *range(0x3000, 0xD7A4), 0xE0A1, *range(0xFF00, 0xFFF0)]:
         font.face.charToGlyph.setdefault(code, font.face.charToGlyph[ord("x")])
         font.face.charWidths.setdefault(code, font.face.charWidths[ord("x")])
     pdfmetrics.registerFont(font)
@@ -68,7 +70,9 @@ def fields_of(document, schema="invoice", ocr=""):
     """The reply for a PDF or a sketch. A dict is a schema's properties."""
     content = document if isinstance(document, bytes) else pdf(document)
     schema = builtin_schemas.named(schema) if isinstance(schema, str) else json.dumps({"properties": schema}).encode()
-    response = extract(Source(hashlib.sha256(content).hexdigest(), "", "", content), schema, ocr)
+    source = Source(hashlib.sha256(content).hexdigest(), "", "", content)
+    ocr_pages = {number: recognise_page(source, number, ocr) for number in pages_to_read(source)} if ocr else {}
+    response = extract(source, schema, ocr_pages)
     return to_json(response) | {"data": json.loads(response.data_json)}
 
 

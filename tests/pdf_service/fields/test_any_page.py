@@ -5,7 +5,7 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docrelay_pdf.fields import builtin_schemas
+from docrelay_pdf.fields.schema import builtin_schemas
 from tests.pdf_service.fields.sketches import fields_of
 
 PIECES = """

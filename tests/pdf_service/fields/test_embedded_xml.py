@@ -62,7 +62,9 @@ def test_the_xml_confirms_the_page_and_fills_in_what_it_lacks(standard):
         20,
     )
     assert reply["fields"]["total_amount"]["confirmed_by"] == ["embedded_xml"]
+    assert "embedded XML" in reply["fields"]["customer_name"].pop("doubt")
     assert reply["fields"]["customer_name"] == {"raw": "Birch plc", "normalized": "Birch plc", "rule": "embedded_xml"}
+    assert "customer_name" in reply["doubtful"]
     assert warning_codes(reply) == {"FROM_EMBEDDED_XML"}
 
 
@@ -77,6 +79,28 @@ def test_the_xml_settles_the_order_of_day_and_month():
     reply = fields_of(e_invoice(xml(issued="20300304")))
     assert summary(reply, "issue_date") == ("2030-03-04",)
     assert warning_codes(reply) == {"FROM_EMBEDDED_XML"}
+
+
+def test_a_credit_notes_amounts_take_the_sign_of_its_page():
+    reply = fields_of(e_invoice(xml(), "Credit note no: A-17\nTotal: -120.00 €"))
+    assert summary(reply, "total_amount", "tax_amount") == (-120, -20)
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "day"),
+    [
+        ("102", "20300403", "2030-04-03"),
+        ("203", "203004031015", "2030-04-03"),
+        ("616", "203012", None),
+        ("610", "203011", None),
+        ("718", "2030040320300503", None),
+    ],
+)
+def test_only_a_day_is_read_as_one(code, text, day):
+    content = xml(issued=text).replace("<DateTimeString>", f'<DateTimeString format="{code}">')
+    reply = fields_of(e_invoice(content, "Invoice no: A-17"))
+    assert summary(reply, "issue_date") == (day,)
+    assert ("XML_NOT_READ" in warning_codes(reply)) == (day is None)
 
 
 def test_order_x_gives_an_orders_number():

@@ -136,7 +136,7 @@ LAYOUTS = {
 
         *May 10, 2030           *132 456 789 012                *$7,970.00
         """,
-        ("Paperkite", None, "12345", "2030-03-31", "2030-05-10", 7970.0),
+        ("Paperkite", "Our awesome developers", "12345", "2030-03-31", "2030-05-10", 7970.0),
     ),
     "a summary with dot leaders and the seller in the small print": (
         """

@@ -4,6 +4,7 @@ from importlib.resources import files
 import pytest
 
 from tests.pdf_service.fields.sketches import fields_of, summary
+from tests.support.product import warning_codes
 
 # Each is dated 5 March 2030, is due on 4 April, and has one line: 2 at 500, which with 210 of tax makes 1210.
 INVOICES = {
@@ -194,6 +195,60 @@ INVOICES = {
         ("赤杨示例科技有限公司", "桦树示例有限公司", "00000017", "CNY"),
     ),
 }
+PLAIN_INVOICE = """
+    {0}:
+    Alder
+
+    {1}:
+    Birch
+
+    {2}: A-17
+    {3}: {14}
+    {4}: 2030-04-04
+
+    {5:<20}{6:<20}{7:<20}{8}
+    Work                  2                     500,00                1.000,00
+
+    {9}: 1.000,00
+    {10} 21%: 210,00
+    {11}: 1.210,00 {12}
+"""
+# The words for that invoice, then the currency's code and the date.
+WORDS = {
+    "da": "Sælger|Kunde|Fakturanr.|Fakturadato|Forfaldsdato|Beskrivelse|Antal|"
+    "Enhedspris|Beløb|Nettobeløb|Moms|I alt|kr.|DKK|5. marts 2030",
+    "el": "Προμηθευτής|Πελάτης|Αριθμός τιμολογίου|Ημερομηνία έκδοσης|Ημερομηνία λήξης|Περιγραφή|Ποσότητα|"
+    "Τιμή|Αξία|Καθαρή αξία|ΦΠΑ|Σύνολο|€|EUR|5 Μαρτίου 2030",
+    "fi": "Myyjä|Ostaja|Laskun numero|Laskun päivä|Eräpäivä|Tuote|Määrä|"
+    "Yksikköhinta|Summa|Veroton hinta|ALV|Yhteensä|€|EUR|5. maaliskuuta 2030",
+    "hr": "Prodavatelj|Kupac|Broj računa|Datum izdavanja|Datum dospijeća|Opis|Količina|"
+    "Cijena|Iznos|Osnovica|PDV|Ukupno|€|EUR|5. ožujka 2030.",
+    "hu": "Eladó|Vevő|Számla sorszáma|Számla kelte|Fizetési határidő|Megnevezés|Mennyiség|"
+    "Egységár|Összeg|Nettó összesen|ÁFA|Végösszeg|Ft|HUF|2030. március 5.",
+    "id": "Penjual|Pembeli|Nomor faktur|Tanggal faktur|Jatuh tempo|Deskripsi|Kuantitas|"
+    "Harga|Jumlah|DPP|PPN|Total tagihan|Rp|IDR|5 Maret 2030",
+    "ja": "請求元|請求先|請求書番号|発行日|お支払期限|品目|数量|"
+    "単価|金額|税抜合計|消費税|ご請求金額|円|JPY|令和12年3月5日",
+    "ko": "공급자|공급받는자|청구서 번호|발행일|납부 기한|품목|수량|"
+    "단가|금액|공급가액|부가세|합계|원|KRW|2030년 3월 5일",
+    "nb": "Selger|Kjøper|Fakturanr.|Fakturadato|Forfallsdato|Beskrivelse|Antall|"
+    "Enhetspris|Beløp|Nettobeløp|MVA|Totalt|kr|NOK|5. mars 2030",
+    "ro": "Furnizor|Cumpărător|Număr factură|Data emiterii|Data scadentă|Denumire|Cantitate|"
+    "Preț unitar|Valoare|Total fără TVA|TVA|Total de plată|lei|RON|5 martie 2030",
+    "sk": "Dodávateľ|Odberateľ|Číslo faktúry|Dátum vystavenia|Dátum splatnosti|Popis|Množstvo|"
+    "Cena|Suma|Základ dane|DPH|Spolu|€|EUR|5. marca 2030",
+    "sv": "Säljare|Köpare|Fakturanummer|Fakturadatum|Förfallodatum|Benämning|Antal|"
+    "À-pris|Belopp|Netto|Moms|Att betala|kr|SEK|5 mars 2030",
+    "tr": "Satıcı|SAYIN|Fatura No|Fatura Tarihi|Son Ödeme Tarihi|Açıklama|Miktar|"
+    "Birim Fiyat|Tutar|Matrah|KDV|Genel Toplam|TL|TRY|5 Mart 2030",
+    "uk": "Постачальник|Покупець|Номер рахунку|Дата рахунку|Сплатити до|Найменування|Кількість|"
+    "Ціна|Сума|Разом без ПДВ|ПДВ|Всього з ПДВ|грн|UAH|5 березня 2030",
+    "vi": "Đơn vị bán hàng|Khách hàng|Số hóa đơn|Ngày lập|Hạn thanh toán|Tên hàng hóa|Số lượng|"
+    "Đơn giá|Thành tiền|Cộng tiền hàng|Thuế GTGT|Tổng cộng|đ|VND|5 tháng 3 năm 2030",
+}
+for language, line in WORDS.items():
+    words = line.split("|")
+    INVOICES[language] = (PLAIN_INVOICE.format(*words), ("Alder", "Birch", "A-17", words[-2]))
 LANGUAGES = {
     file.name.removesuffix(".toml"): tomllib.loads(file.read_text(encoding="utf-8"))["labels"]
     for file in files("docrelay_pdf.fields").joinpath("languages").iterdir()
@@ -219,10 +274,25 @@ def test_a_language_file_has_no_misspelt_key(language):
 
 def test_arithmetic_finds_the_total_in_a_language_with_no_labels():
     reply = fields_of("""
-        Lasku
-        Veroton hinta          100,00
-        Alv 25,5 %             25,50
-        Yhteensä               125,50
+        Sąskaita
+        Tarpinė vertė          100,00
+        PVM 25,5 %             25,50
+        Iš viso                125,50
     """)
     assert reply["data"]["total_amount"] == 125.5
     assert reply["fields"]["total_amount"]["rule"] == "net_plus_tax"
+
+
+@pytest.mark.parametrize(
+    ("sketch", "is_unknown"),
+    [
+        (
+            "Arve nr 17\nMüüja Lepp Tööd\nOstja Kask Kodud\nKuupäev eile\nRoheline tee ja rukkileib\nTasuda kokku 9,00",
+            True,
+        ),
+        ("ใบแจ้งหนี้ 17\nรวมทั้งสิ้น 9.00", True),
+        ("Alder and Birch walked up the hill one morning, and they did not come down again until dusk.", False),
+    ],
+)
+def test_a_language_with_no_labels_is_warned_of(sketch, is_unknown):
+    assert ("LANGUAGE_UNKNOWN" in warning_codes(fields_of(sketch))) == is_unknown

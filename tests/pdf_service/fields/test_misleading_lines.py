@@ -58,12 +58,13 @@ def test_the_only_address_under_a_logo_is_not_the_vendors():
     assert parties(f"Invoice{UNDER_A_LOGO}Birch Homes{ADDRESS}")[0] is None
 
 
-def test_two_addresses_that_differ_only_in_their_side_are_left_out():
+def test_two_addresses_that_differ_only_in_their_side_are_doubted():
     head = """
 Alder Works                                                 Birch Homes
 1 High St                                                   2 Low Rd
 Leeds LS1 4AB                                               York YO1 7HH"""
-    assert parties(head) == (None, None)
+    assert parties(head) == ("Alder Works", "Birch Homes")
+    assert fields_of(f"{head}\n\n{BODY}")["doubtful"] == ["vendor_name", "customer_name"]
 
 
 def test_a_heading_of_two_lines_names_one_party():

@@ -190,3 +190,60 @@ def test_the_names_that_other_tools_use_are_understood():
         "tax_rate": 20,
         "invoice": {"number": "17"},
     }
+
+
+def test_a_description_hints_at_the_label():
+    schema = {
+        "who": {"type": "string", "description": 'The insured person, printed after "Holder".'},
+        "cost": {"type": "number", "description": "The yearly premium, in euros"},
+    }
+    assert fields_of(POLICY, schema)["data"] == {"who": "Robin Sample", "cost": 1750}
+
+
+def test_the_parts_of_an_address_come_from_their_own_party():
+    sketch = """
+        ^Invoice 17
+
+        *From                       *Bill to
+        Alder Works                 Birch Homes
+        1 High St                   2 Low Rd
+        Dayton, OH 45402            York YO1 7HH
+                                    United Kingdom
+    """
+    address = {"properties": dict.fromkeys(["street", "city", "state", "zip", "country"], TEXT)}
+    party = {"properties": {"address": address}}
+    assert fields_of(sketch, {"vendor": party, "customer": party})["data"] == {
+        "vendor": {"address": {"street": "1 High St", "city": "Dayton", "state": "OH", "zip": "45402"}},
+        "customer": {"address": {"street": "2 Low Rd", "city": "York", "zip": "YO1 7HH", "country": "United Kingdom"}},
+    }
+
+
+def test_the_number_of_a_forms_line_is_not_its_amount():
+    sketch = """
+        23  Rent paid                   23
+        24  Travel costs                24 310
+        25  Tuition                     25      480
+    """
+    schema = dict.fromkeys(["rent_paid", "travel_costs", "tuition"], NUMBER)
+    assert fields_of(sketch, schema)["data"] == {"travel_costs": 310, "tuition": 480}
+
+
+def test_a_short_name_is_not_answered_by_a_neighbour():
+    sketch = """
+        ^Alder Works                          ^Invoice
+        Leeds LS1 4AB
+        VAT no: GB123456789                   *Ship to
+                                              Birch Depot
+                                              9 Dock St
+
+        Description      Qty      Price      VAT      Amount
+        Tea              2        5.00       20%      10.00
+        Bread            1        2.00       0%       2.00
+                                  Total               14.00
+    """
+    rows = {"items": {"properties": {"description": TEXT, "vat_rate": NUMBER}}}
+    names = dict.fromkeys(["merchant_name", "vendor_vat", "ship_to_name"], TEXT)
+    reply = fields_of(sketch, names | {"amount": NUMBER, "price": NUMBER, "rows": rows})
+    assert list(reply["data"].values())[:4] == ["Alder Works", "GB123456789", "Birch Depot", 14]
+    assert [row["vat_rate"] for row in reply["data"]["rows"]] == [20, 0]
+    assert "price" in reply["doubtful"]

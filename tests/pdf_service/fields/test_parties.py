@@ -11,6 +11,62 @@ BODY = """
                                        Total        $10.00
 """
 HEADS = {
+    "a dash for a colon": ("^Invoice\n\nSeller - Alder Works\nBuyer - Birch Homes\n", ("Alder Works", "Birch Homes")),
+    "a heading that is not known": (
+        """
+        ^Alder Works
+        1 High St, Leeds LS1 4AB
+
+
+
+        *Keeper                    *Vehicle
+        Birch Homes                Roadster
+        York YO1 7HH
+        """,
+        ("Alder Works", "Birch Homes"),
+    ),
+    "a job title over the company": (
+        "^Alder Works\nLeeds LS1 4AB\n\n\n\nAttn: Ada Example\nProject Manager\nBirch Homes\nYork YO1 7HH\n",
+        ("Alder Works", "Birch Homes"),
+    ),
+    "those who usually sell and pay": (
+        "^Invoice\n\nLandlord: Alder Works\nTenant: Ada Example\n",
+        ("Alder Works", "Ada Example"),
+    ),
+    "a column of captions": (
+        "^Alder Works\n\n\nMember Name     Ada Example\nMember ID       M-204\nPayment Mode    Cash\n",
+        ("Alder Works", "Ada Example"),
+    ),
+    "addresses with no postcode": (
+        """
+        ^Alder Works
+        Market Row
+        Lower Town
+
+
+        Birch Homes
+        Mill Estate
+        Nairobi, Kenya
+        """,
+        ("Alder Works", "Birch Homes"),
+    ),
+    "a name that has the word for a column in it": (
+        """
+        CLIENT      Birch Cleaning Services                Alder Works
+        PROJECT     Spring                                 1 High St
+                                                           Leeds LS1 4AB
+        """,
+        ("Alder Works", "Birch Cleaning Services"),
+    ),
+    "names in the title": ("^Alder Works - Invoice\nInvoice 17 for Birch Homes\n", ("Alder Works", "Birch Homes")),
+    "names in courtesies": (
+        "^Invoice\n\nHi Bill Example,\nThank you for choosing Alder Works!\n",
+        ("Alder Works", "Bill Example"),
+    ),
+    "a name with only a caption, and a brand on two lines": (
+        "^Alder\n\n^Works\n\n\n\nName: Ada Example\nPhone: 555-0100\n",
+        ("Alder Works", "Ada Example"),
+    ),
     "both names in one row, and their addresses in the next": (
         """
         *Invoice from                       *Invoice to
@@ -205,3 +261,14 @@ HEADS = {
 def test_the_parties_are_told_apart(name):
     head, expected = HEADS[name]
     assert summary(fields_of(head + "\n" + BODY), "vendor_name", "customer_name") == expected
+
+
+def test_a_payment_slip_is_sent_to_the_vendor():
+    head = "^Invoice\nBirch Homes\n2 Low Rd\nYork YO1 7HH\n\nOur ref: 4\nYour ref: 5\n"
+    slip = """
+        To: Alder Works          Customer             Birch Homes
+        1 High St                Amount Due           10.00
+        Leeds LS1 4AB            Amount Enclosed
+    """
+    reply = fields_of(f"{head}{BODY}...{slip}")
+    assert summary(reply, "vendor_name", "customer_name") == ("Alder Works", "Birch Homes")

@@ -129,3 +129,25 @@ def test_words_in_place_of_a_due_date_are_quoted_in_the_reason(product, tmp_path
 def test_a_short_phone_number_with_a_country_code_needs_no_label(product, tmp_path):
     path = pdfs.write(tmp_path / "a.pdf", pdfs.lines("Sam Sample", "sam@example.com", "+1-555-0100"))
     assert product.call("extract_fields", pdf_path=path, schema="resume")["data"]["phone"] == "+1-555-0100"
+
+
+def test_a_date_that_may_be_read_two_ways_is_doubtful_and_says_why(product, tmp_path):
+    path = pdfs.write(tmp_path / "a.pdf", pdfs.lines("Invoice number: A-7", "Invoice date: 03/04/2030"))
+    reply = product.call("extract_fields", pdf_path=path, schema="invoice")
+    assert reply["doubtful"] == ["issue_date"]
+    assert "2030-03-04" in reply["fields"]["issue_date"]["doubt"]
+
+
+def test_a_long_list_is_paged_and_loses_no_row(product, tmp_path):
+    rows = "\n".join(f"Washer {number:<13}2      3.00" for number in range(40))
+    path = pdfs.write(tmp_path / "a.pdf", page(f"Invoice no: A-7\n\nDescription         Qty    Amount\n{rows}"))
+    arguments = {"pdf_path": path, "schema": "invoice"}
+    whole = product.call("extract_fields", **arguments)
+    parts = [product.call("extract_fields", **arguments, max_chars=3000)]
+    while parts[-1]["truncated"]:
+        parts.append(product.call("extract_fields", **arguments, max_chars=3000, **parts[-1]["next"]))
+    assert (len(whole["data"]["line_items"]), whole["truncated"]) == (40, False)
+    assert len(parts) > 2
+    assert [row for part in parts for row in part["data"]["line_items"]] == whole["data"]["line_items"]
+    assert {path: found for part in parts for path, found in part["fields"].items()} == whole["fields"]
+    assert all(part["data"]["invoice_number"] == "A-7" and len(json.dumps(part)) < 6000 for part in parts)

@@ -101,3 +101,20 @@ def test_line_items_go_on_after_a_groups_subtotal():
     groups = [row("Nails", "2", "5.00", "10.00"), row("Glue", "1", "4.00", "4.00")]
     sketch = HEADER + groups[0] + row("", "", "Subtotal", "10.00") + groups[1] + row("", "", "Total", "14.00")
     assert [item["amount"] for item in fields_of(sketch)["data"]["line_items"]] == [10, 4]
+
+
+@pytest.mark.parametrize(
+    ("lines", "total"),
+    [
+        ("Gross amount     100.00\nTax     10.00\nNet amount     110.00", 110),
+        (
+            "Item     Qty    Amount\nTea      2      9.00\nBread    3      7.50\n\n\n\nAll in all: 16.50",
+            16.5,
+        ),
+        ("Yearly plan       120.00\nTotal paid        120.00", 120),
+        ("Tea       9.00\nBread     7.50\nAMOUNT    16.50\nCASH      20.00", 16.5),
+        ("Description      Charges      Credits\nRoom             80.00\nTotal            80.00        0.00", 80),
+    ],
+)
+def test_a_total_with_an_unusual_caption_is_shown_by_arithmetic(lines, total):
+    assert fields_of(f"Membership Receipt\n\n{lines}")["data"]["total_amount"] == total

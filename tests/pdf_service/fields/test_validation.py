@@ -41,6 +41,7 @@ def test_invalid_data_is_a_report_and_not_an_error(product):
     [
         ({"format": "email"}, "a@mail.example", "a@", "must be an email address"),
         ({"format": "date"}, "2030-02-28", "2030-02-30", "must be a date written as YYYY-MM-DD"),
+        ({"format": "time"}, "10:00:00Z", "25:00:00Z", "must be a valid time"),
         ({"format": "uri"}, "urn:a:b", "no scheme", "must be a valid uri"),
         ({"format": "iri"}, "urn:größe", "no scheme", "must be a valid iri"),
         ({"pattern": r"^A-\d+$"}, "A-1", "B-1", r"must match the pattern ^A-\d+$"),
@@ -129,3 +130,40 @@ def test_a_runaway_pattern_ends_at_the_deadline(tmp_path):
     with start("--root", tmp_path, "--timeout", 3) as hasty:
         hasty.refusal("TIMEOUT", "validate_against_schema", data={"a": "a" * 60 + "!"}, schema=schema)
         assert hasty.tools()
+
+
+@pytest.mark.parametrize(
+    "dialect", ["http://json-schema.org/draft-07/schema#", "https://json-schema.org/draft-07/schema"]
+)
+def test_cents_are_exact_behind_a_reference_to_the_root(product, dialect):
+    schema = {"$schema": dialect, "properties": {"price": {"multipleOf": 0.01}, "part": {"$ref": "#"}}}
+    reply = product.call("validate_against_schema", schema=schema, data={"part": {"price": 19.99}})
+    assert (reply["valid"], reply["warnings"]) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("extra", "code", "words"),
+    [
+        ({"$defs": {"a": {"maximun": 5}}}, "KEYWORD_IGNORED", 'Did you mean "maximum"?'),
+        ({"x-label": ["Size"], "x-order": 1}, "KEYWORD_IGNORED", 'Did you mean "x-labels"?'),
+        ({"dependencies": {"größe": ["unit"]}}, "KEYWORD_IGNORED", '"dependencies"'),
+        ({"$schema": "https://schemas.example/own"}, "DIALECT_UNKNOWN", "2020-12"),
+    ],
+)
+def test_what_the_dialect_would_ignore_is_named(product, extra, code, words):
+    (warning,) = product.call("validate_against_schema", schema=SCHEMA | extra, data={"größe": 9})["warnings"]
+    assert warning["code"] == code
+    assert words in warning["message"]
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        {"name": "a", "strict": True, "schema": SCHEMA},
+        {"input_schema": SCHEMA},
+        {"type": "function", "function": {"parameters": SCHEMA}},
+    ],
+)
+def test_a_wrapped_schema_is_used(product, wrapped):
+    reply = product.call("validate_against_schema", schema=wrapped, data={})
+    assert (reply["missing"], reply["warnings"]) == (["größe"], [])

@@ -9,8 +9,8 @@ from babel.numbers import format_currency
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docrelay_pdf.fields.amounts import find_amounts
-from docrelay_pdf.fields.dates import find_dates
+from docrelay_pdf.fields.values.amounts import find_amounts
+from docrelay_pdf.fields.values.dates import find_dates
 from tests.pdf_service.fields.sketches import fields_of, summary
 from tests.support.product import warning_codes
 
@@ -117,3 +117,19 @@ def test_no_due_date_is_worked_out_from_the_terms():
     reply = fields_of("Invoice date: 15 May 2030\nTerms: Net 30\nDue date: on receipt\nDelivery date: 20 May 2030")
     assert "due_date" in reply["missing"]
     assert "terms" in reply["missing_reasons"]["due_date"]
+
+
+def test_a_date_may_run_over_two_lines():
+    reply = fields_of("^Invoice 17\n\nDue date:     Friday, July 26,\n              2030")
+    assert reply["fields"]["due_date"]["normalized"] == "2030-07-26"
+
+
+def test_a_number_with_no_known_label_is_known_by_its_prefix_and_doubted():
+    reply = fields_of("^Invoice\n\nAlder Works\nDocket: INV-2030-17\nTotal: $10.00")
+    assert reply["data"]["invoice_number"] == "INV-2030-17"
+    assert "invoice_number" in reply["doubtful"]
+
+
+def test_the_only_date_in_the_heading_is_given_as_doubtful():
+    reply = fields_of("^Invoice 17\n\nRaised on 14 May 2030")
+    assert (reply["data"]["issue_date"], reply["doubtful"]) == ("14 May 2030", ["issue_date"])

@@ -1,0 +1,73 @@
+"""Marked content, which ties a part of a drawing to a tag and may carry a text that stands for it."""
+
+from collections.abc import Collection, Iterator
+
+from pikepdf import Array, Dictionary, Name, NumberTree, Object, Pdf
+
+from docrelay_pdf.writing.objects import DEEPEST_TREE, dictionary, discard
+from docrelay_pdf.writing.redaction.content.interpreter import instruction
+from docrelay_pdf.writing.redaction.content.model import Drawing
+from docrelay_pdf.writing.redaction.content.text import Changes
+
+# Screen readers and copying give these in place of what is drawn.
+STAND_INS = (Name.ActualText, Name.Alt, Name.E)
+
+
+def inline_properties(drawing: Drawing) -> Iterator[tuple[int, Object]]:
+    for position, item in enumerate(drawing.instructions):
+        if str(item.operator) in ("BDC", "DP") and len(item.operands) > 1 and isinstance(item.operands[1], Dictionary):
+            yield position, item.operands[1]
+
+
+def with_properties(drawing: Drawing, position: int, properties: Object) -> Changes:
+    item = drawing.instructions[position]
+    return {position: [instruction(str(item.operator), item.operands[0], properties)]}
+
+
+def without_stand_ins(pdf: Pdf, drawing: Drawing, changed: Collection[int]) -> Changes:
+    """Of the marks around the changed instructions. Their tags lose theirs at once."""
+    changes: Changes = {}
+    for position in _marks_around(drawing, changed):
+        _, properties = [*drawing.instructions[position].operands, None, None][:2]
+        if isinstance(properties, Name):
+            properties = dictionary(drawing.resources, Name.Properties).get(properties)
+        if not isinstance(properties, Dictionary):
+            continue
+        if any(key in properties for key in STAND_INS):
+            kept = {key: value for key, value in properties.items() if Name(key) not in STAND_INS}
+            changes |= with_properties(drawing, position, Dictionary(kept))
+            _discard_stand_ins(properties)
+        tag = _tag(pdf, drawing.owner, properties.get(Name.MCID))
+        for _ in range(DEEPEST_TREE):
+            _discard_stand_ins(tag)
+            tag = dictionary(tag, Name.P)
+    return changes
+
+
+def _discard_stand_ins(owner: Object) -> None:
+    for key in STAND_INS:
+        discard(owner, key)
+
+
+def _marks_around(drawing: Drawing, changed: Collection[int]) -> set[int]:
+    around = set()
+    open_marks = []
+    for position, item in enumerate(drawing.instructions):
+        operator = str(item.operator)
+        if operator in ("BMC", "BDC"):
+            open_marks.append(position)
+        elif operator == "EMC" and open_marks:
+            open_marks.pop()
+        elif position in changed:
+            around.update(open_marks)
+    return around
+
+
+def _tag(pdf: Pdf, owner: Object, mark_id: object) -> Object:
+    tree = dictionary(dictionary(pdf.Root, Name.StructTreeRoot), Name.ParentTree)
+    key = owner.get(Name.StructParents)
+    if not (len(tree) and isinstance(key, int) and isinstance(mark_id, int)):
+        return Dictionary()
+    tags = NumberTree(tree if tree.is_indirect else pdf.make_indirect(tree)).get(key)
+    tag = tags[mark_id] if isinstance(tags, Array) and 0 <= mark_id < len(tags) else None
+    return tag if isinstance(tag, Dictionary) else Dictionary()
