@@ -1,3 +1,3 @@
-from docrelay_gateway.cli import main
+from docrelay_gateway.cli.main import main
 
 main()

@@ -31,7 +31,8 @@ def test_null_means_absent(product, docx):
 def test_every_tool_has_a_valid_schema_and_says_whether_it_writes(product):
     for tool in product.tools():
         jsonschema.Draft202012Validator.check_schema(tool.input_schema)
-        writes = any(word in tool.name for word in ("edit", "create", "render", "write", "reformat"))
+        writes = any(word in tool.name for word in ("edit", "create", "render", "write", "reformat", "assemble"))
+        writes |= not {"out_path", "output_path"}.isdisjoint(tool.input_schema["properties"])
         assert tool.annotations.read_only_hint is not writes, tool.name
         assert tool.annotations.open_world_hint is False
 

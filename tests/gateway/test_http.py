@@ -36,9 +36,8 @@ def test_a_client_edits_and_renders_and_each_write_leaves_one_audit_line(gateway
 
 
 def test_no_session_is_kept_so_any_replica_can_answer(gateway):
-    reply = gateway.list_tools(AUTHORIZED)
-    assert "docx_read" in reply.text
-    assert "mcp-session-id" not in reply.headers
+    for session in ({}, {"Mcp-Session-Id": "given-by-another-gateway"}):
+        assert "docx_read" in gateway.list_tools(AUTHORIZED | session).text
 
 
 @pytest.mark.parametrize("given", [None, "Bearer", "Bearer wrong", f"Bearer {TOKEN}x", f"Basic {TOKEN}", TOKEN])
@@ -100,6 +99,28 @@ def test_readiness_follows_the_services_and_needs_no_token(servers, tmp_path):
     service.process.kill()
     eventually(lambda: gateway.get("/readyz").json() == {"status": "unavailable", "services": {"pdf": False}})
     assert gateway.get("/healthz").status_code == 200
+
+
+def test_one_service_that_is_down_leaves_the_gateway_ready_for_the_other(servers, docx, tmp_path):
+    gateway = servers.gateway(tmp_path, "--pdf-service", f"127.0.0.1:{free_port()}").listening()
+    eventually(lambda: gateway.get("/readyz").status_code == 200)
+    assert gateway.get("/readyz").json() == {"status": "degraded", "services": {"docx": True, "pdf": False}}
+
+
+def test_a_browser_may_call_from_an_allowed_origin_only(gateway):
+    def preflight(origin):
+        asked = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
+        return httpx2.options(f"http://{gateway.address}/mcp", headers=asked | {"Origin": origin}, trust_env=False)
+
+    page = "https://app.example"
+    answer = preflight(page)
+    assert (answer.status_code, answer.headers["Access-Control-Allow-Origin"]) == (200, page)
+    assert "authorization" in answer.headers["Access-Control-Allow-Headers"]
+    assert "Access-Control-Allow-Origin" not in preflight("https://other.example").headers
+    assert gateway.list_tools(AUTHORIZED | {"Origin": page}).headers["Access-Control-Allow-Origin"] == page
+    refused = gateway.list_tools({"Origin": page})
+    assert refused.status_code == 401
+    assert "WWW-Authenticate" in refused.headers["Access-Control-Expose-Headers"]
 
 
 @pytest.mark.parametrize("transport", ["streamable-http", "sse"])

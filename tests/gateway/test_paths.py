@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from docrelay.errors import DocrelayError
-from docrelay_gateway import reading, writing
-from docrelay_gateway.fence import Fence
+from docrelay_gateway.files import reading, writing
+from docrelay_gateway.files.fence import Fence
 from tests.support import word
 from tests.support.product import start
 from tests.support.word import p
@@ -90,6 +90,6 @@ def test_the_write_fence_holds_and_a_dry_run_needs_no_leave(root):
 
 def test_variables_stand_in_for_flags(root):
     with start(env={"DOCRELAY_ROOT": str(root), "DOCRELAY_READ_ONLY": "1", "DOCRELAY_TOOLS": "docx"}) as product:
-        assert {tool.name.partition("_")[0] for tool in product.tools()} == {"docx", "list"}
+        assert {tool.name.partition("_")[0] for tool in product.tools()} == {"docx", "list", "search"}
         product.refusal("FILE_NOT_WRITABLE", "docx_edit", path="a.docx", operations=EDIT)
         product.refusal("INVALID_ARGUMENT", "pdf_info", path="a.pdf")

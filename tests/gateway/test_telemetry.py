@@ -81,6 +81,19 @@ def test_one_trace_runs_from_the_client_through_the_gateway_into_the_service(col
     assert chain[:3] == [("docrelay", "tools/call docx_read"), ("docrelay", rpc), ("docrelay-docx", rpc)]
 
 
+def test_an_http_traceparent_and_a_name_among_the_attributes_are_used(collector, servers, docx, tmp_path):
+    environment = collector.environment | {"OTEL_RESOURCE_ATTRIBUTES": "service.name=legal"}
+    gateway = servers.gateway(tmp_path, "--tools", "docx", env=environment).listening()
+    with gateway.client(traceparent=f"00-{TRACE_ID}-{CLIENT_SPAN_ID}-01") as product:
+        product.texts(docx(p("a")))
+
+    def services():
+        return {service for service, span in collector.spans if span.trace_id.hex() == TRACE_ID}
+
+    eventually(lambda: len(services()) == 2)
+    assert services() == {"legal", "legal-docx"}
+
+
 def test_no_text_or_password_reaches_spans_or_logs(collector, docx, tmp_path):
     environment = collector.environment | {"DOCRELAY_LOG_LEVEL": "debug"}
     with open(tmp_path / "log", "w") as log, start("--root", tmp_path, env=environment, log=log) as product:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support import word
+from tests.support import pdfs, word
 from tests.support.product import ToolError, start, warning_codes
 from tests.support.word import p
 
@@ -78,6 +78,20 @@ def test_a_read_only_file_and_a_stale_hash_are_refused(product, docx):
 def test_a_file_that_word_has_open_is_edited_with_a_warning(product, docx, tmp_path):
     (tmp_path / "~$file.docx").touch()
     assert warning_codes(product.edit(docx(p("a")), replace("a", "b"))) == {"FILE_OPEN_ELSEWHERE"}
+
+
+def test_a_new_file_and_a_picture_get_that_warning_too(product, tmp_path):
+    for owner_file in ("~$new.docx", "~$blocks.docx", ".~lock.page.png#"):
+        (tmp_path / owner_file).touch()
+    pdf = pdfs.write(tmp_path / "a.pdf", pdfs.lines("a"))
+    results = [
+        product.result("docx_create", path=tmp_path / "new.docx", markdown="a"),
+        product.result("write_contents_to_docx", file_path=tmp_path / "blocks.docx", contents=[]),
+        product.result("pdf_render_page", path=pdf, page=1, out_path=tmp_path / "page.png"),
+    ]
+    for result in results:
+        assert "FILE_OPEN_ELSEWHERE" in warning_codes(result.structured_content)
+        assert "FILE_OPEN_ELSEWHERE" in result.content[-1].text
 
 
 def test_two_gateways_racing_lose_no_edit(product, docx, tmp_path):

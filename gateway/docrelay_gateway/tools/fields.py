@@ -2,48 +2,30 @@
 
 import json
 
-from docrelay.errors import DocrelayError
 from docrelay.v1.fields_pb2 import ExtractFieldsRequest, ListDocumentTypesRequest, ValidateFieldsRequest
-from docrelay_gateway import ocr_argument
-from docrelay_gateway.replies import to_json
-from docrelay_gateway.shapes import Json
-from docrelay_gateway.tool import Argument, Call, Effect, Reply, Tool
-
-SCHEMA = Argument(
-    "schema",
-    "invoice, purchase_order, resume, a JSON Schema with properties, or the path of a .json file.",
-    ("string", "object"),
-    required=True,
-)
-
-
-async def _set_schema(call: Call) -> None:
-    given = call.own[SCHEMA.name]
-    if isinstance(given, dict):
-        call.request.schema.json = json.dumps(given).encode()
-    elif given.lstrip().startswith("{"):  # some clients send an object as its text
-        call.request.schema.json = given.encode(errors="backslashreplace")
-    elif given.lower().endswith(".json"):
-        call.request.schema.json = (await call.read(SCHEMA.name)).content
-    else:
-        call.request.schema.builtin = given.encode(errors="replace").decode()
-
-
-def _failure(error: DocrelayError) -> Json:
-    return {"ok": False, "error": error.message}
+from docrelay_gateway.calls.call import Call
+from docrelay_gateway.calls.reply import MOST_DATA_CHARS, Reply
+from docrelay_gateway.calls.tool import Argument, Effect, Tool
+from docrelay_gateway.schema.replies import to_json
+from docrelay_gateway.tools import ocr_argument, schema_argument
+from docrelay_gateway.tools.schema_argument import SCHEMA
 
 
 async def extract_fields(call: Call) -> Reply:
     ocr_argument.apply(call)
-    await _set_schema(call)
-    response = await call.environment.pdf.call(call.request, await call.read("pdf_path"))
-    return Reply.json({"ok": True, "data": json.loads(response.data_json)} | to_json(response, without=("data_json",)))
+    call.request.schema.CopyFrom(await schema_argument.read(call))
+    if not call.request.HasField("max_chars"):
+        call.request.max_chars = MOST_DATA_CHARS
+    response = await call.environment.pdf.call(call.request, await call.read("pdf_path"), call.progress)
+    data = {"ok": True, "data": json.loads(response.data_json)} | to_json(response, without=("data_json",))
+    return Reply.json(data)
 
 
 async def validate_against_schema(call: Call) -> Reply:
-    await _set_schema(call)
+    call.request.schema.CopyFrom(await schema_argument.read(call))
     call.request.data_json = json.dumps(call.own["data"])
-    return Reply.json({"ok": True} | to_json(await call.environment.pdf.call(call.request)) | {"error": None})
+    report = to_json(await call.environment.pdf.call(call.request), without=("properties",))
+    return Reply.json({"ok": True} | report | {"error": None})
 
 
 async def list_supported_document_types(call: Call) -> Reply:
@@ -57,14 +39,14 @@ TOOLS = [
         "extract_fields",
         "Extract fields from a PDF",
         "Take a schema's fields from a PDF by rules, with no model. Each value comes with its printed text, page and "
-        "region; what is absent or doubtful is listed in missing, with why. Your own fields are found by name, title "
-        "or x-labels (a list of printed labels).",
+        "region. missing lists what is absent, and doubtful the values to check. Your own fields are found by name, "
+        "title, description or x-labels (a list of printed labels).",
         Effect.READS,
         ExtractFieldsRequest,
         extract_fields,
         own=(Argument("pdf_path", required=True), SCHEMA, ocr_argument.OCR),
         hidden=(ocr_argument.OCR_FIELD,),
-        error_fields=_failure,
+        error_fields=schema_argument.failure,
     ),
     Tool(
         "validate_against_schema",
@@ -75,7 +57,7 @@ TOOLS = [
         validate_against_schema,
         own=(Argument("data", types=("object",), required=True), SCHEMA),
         hidden=("data_json",),
-        error_fields=_failure,
+        error_fields=schema_argument.failure,
     ),
     Tool(
         "list_supported_document_types",
@@ -85,6 +67,6 @@ TOOLS = [
         ListDocumentTypesRequest,
         list_supported_document_types,
         own=(),
-        error_fields=_failure,
+        error_fields=schema_argument.failure,
     ),
 ]
