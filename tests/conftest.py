@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -9,6 +11,10 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# The shell may still hold settings from a quick start, such as a token, which every server here would take up.
+for variable in [name for name in os.environ if name.startswith("DOCRELAY_")]:
+    del os.environ[variable]
 
 
 @pytest.fixture(scope="session")

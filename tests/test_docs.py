@@ -9,6 +9,7 @@ import pytest
 from docrelay.errors import Code
 from docrelay.v1.docx_edit_pb2 import Operation
 from docrelay_runtime.limits import Limits
+from docrelay_runtime.warning_codes import WarningCode
 
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
@@ -18,6 +19,11 @@ def test_the_tools_page_has_every_tool_operation_and_error(product):
     page = (PROJECT / "docs/tools.md").read_text()
     names = [item.name for item in (*product.tools(), *Operation.DESCRIPTOR.fields, *Code)]
     assert [name for name in names if f"`{name}`" not in page] == [Code.NOT_CACHED]  # which only gRPC has
+
+
+def test_the_warnings_page_has_every_code_once():
+    listed = re.findall(r"^\| `([A-Z_]+)` \| \S", (PROJECT / "docs/warnings.md").read_text(), re.MULTILINE)
+    assert sorted(listed) == sorted(WarningCode)
 
 
 def test_the_limits_table_has_every_limit_with_its_default():
@@ -35,3 +41,10 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_a_quick_start_shows_the_token_that_it_makes():
+    blocks = re.findall(r"```sh\n(.*?)```", "".join(page.read_text() for page in PAGES), re.DOTALL)
+    making = [block for block in blocks if "openssl rand" in block]
+    assert making
+    assert [block for block in making if not re.search(r"echo .*\$DOCRELAY_TOKEN", block)] == []

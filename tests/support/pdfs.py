@@ -102,12 +102,12 @@ def stream(content):
     return f"<</Length {len(content)}>>stream\n{content}\nendstream"
 
 
-def raw(path, content, *, entries="", catalogue="", font=HELVETICA, objects=(), kids="3 0 R"):
+def raw(path, content, *, entries="", catalogue="", font=HELVETICA, fonts="", resources="", objects=(), kids="3 0 R"):
     """A one-page file from its own syntax. `entries` go in the page; the font is /F; `objects` are numbered from 6."""
     bodies = [
         f"<</Type/Catalog/Pages 2 0 R{catalogue}>>",
         f"<</Type/Pages/Kids[{kids}]/Count {kids.count('R')}/MediaBox[0 0 {WIDTH} {HEIGHT}]>>",
-        f"<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>{entries}>>",
+        f"<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<</Font<</F 5 0 R{fonts}>>{resources}>>{entries}>>",
         stream(content),
         font,
         *objects,

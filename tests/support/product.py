@@ -10,6 +10,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
+from mcp.types import Implementation
 
 PROGRAMS = Path(sys.executable).parent
 DOCRELAY = str(PROGRAMS / "docrelay")
@@ -75,20 +76,21 @@ class Product:
 
 
 @contextmanager
-def connect(transport):
+def connect(transport, name=None):
+    client = Implementation(name=name, version="1") if name else None
     with (
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(transport) as streams,
-        portal.wrap_async_context_manager(ClientSession(*streams[:2])) as session,
+        portal.wrap_async_context_manager(ClientSession(*streams[:2], client_info=client)) as session,
     ):
         portal.call(session.initialize)
         yield Product(portal, session)
 
 
-def start(*flags, env=None, cwd=None, log=sys.__stderr__):
+def start(*flags, env=None, cwd=None, log=sys.__stderr__, name=None):
     quiet = {"DOCRELAY_LOG_LEVEL": "warning"}
     server = StdioServerParameters(command=DOCRELAY, args=list(map(str, flags)), env=quiet | (env or {}), cwd=cwd)
-    return connect(stdio_client(server, errlog=log))
+    return connect(stdio_client(server, errlog=log), name)
 
 
 def warning_codes(reply):

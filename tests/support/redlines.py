@@ -77,6 +77,10 @@ def _through_controls(holder):
         yield from _through_controls(item) if name(item) in ("sdt", "sdtContent", "customXml") else [item]
 
 
+def _is_a_cell(item, view):
+    return name(item) == "tc" and _child(item, "tcPr", "cellDel" if view == "accept" else "cellIns") is None
+
+
 def _blocks(holder, view):
     blocks, waiting = [], []
     for block in _through_controls(holder):
@@ -89,7 +93,7 @@ def _blocks(holder, view):
                 waiting = []
         elif name(block) == "tbl":
             rows = [r for r in _through_controls(block) if name(r) == "tr" and not _is_marked(_child(r, "trPr"), view)]
-            cells = [[cell for cell in _through_controls(row) if name(cell) == "tc"] for row in rows]
+            cells = [[cell for cell in _through_controls(row) if _is_a_cell(cell, view)] for row in rows]
             table = [[(_formatting(_child(c, "tcPr"), view), _blocks(c, view)) for c in row] for row in cells]
             blocks += [table] if table else []
     return blocks + ([("unended", waiting)] if waiting else [])

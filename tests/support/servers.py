@@ -41,8 +41,12 @@ class Server:
         eventually(has_begun)
         return self
 
+    @property
+    def log(self):
+        return self._log.read_text()
+
     def logged(self, message):
-        whole_lines = self._log.read_text().split("\n")[:-1]
+        whole_lines = self.log.split("\n")[:-1]
         entries = (json.loads(line) for line in whole_lines if line.startswith("{"))
         return [entry for entry in entries if entry["message"] == message]
 
@@ -63,9 +67,9 @@ class Server:
         headers = {"Accept": "application/json, text/event-stream"} | headers
         return httpx2.post(f"http://{self.address}/mcp", json=body, headers=headers, trust_env=False, timeout=60)
 
-    def client(self, token=None, *, sse=False):
+    def client(self, token=None, *, sse=False, **headers):
         """The official MCP client, connected to this gateway."""
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        headers |= {"Authorization": f"Bearer {token}"} if token else {}
 
         @asynccontextmanager
         async def streamable():

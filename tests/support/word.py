@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from xml.sax.saxutils import escape
 
 from lxml import etree
@@ -67,6 +68,11 @@ def field_start(code):
 
 def field(code, result):
     return field_start(code) + run(result) + field_mark("end")
+
+
+def bookmark(name, *items):
+    id = zlib.crc32(name.encode()) % 100_000
+    return f'<w:bookmarkStart w:id="{id}" w:name="{name}"/>{_inline(items)}<w:bookmarkEnd w:id="{id}"/>'
 
 
 def link(*items):

@@ -6,6 +6,8 @@ import re
 import subprocess
 from pathlib import Path
 
+import httpx2
+
 from tests.support import pdfs
 from tests.support.product import PROGRAMS, eventually
 from tests.support.programs import require
@@ -40,5 +42,7 @@ def test_the_compose_file_describes_a_working_system(servers, docx, tmp_path):
     with started["gateway"].client("secret") as product:
         product.edit(docx(p("old")).name, {"op": "replace_text", "find": "old", "replace": "new"})
         assert product.texts("file.docx") == ["new"]
+        url = product.call("transfer_link", path="file.docx", direction="download")["url"]
+        assert httpx2.get(url, trust_env=False).content == (tmp_path / "file.docx").read_bytes()
         assert product.call("pdf_info", path=pdfs.write(tmp_path / "a.pdf", pdfs.lines("a")).name)["page_count"] == 1
     assert started["gateway"].process.children() == []

@@ -14,9 +14,9 @@ from tests.support.word import p
 
 EDIT = [{"op": "replace_text", "find": "old", "replace": "new"}]
 # The real gateway, which kills itself just before the Nth of the system calls that make up a write.
-DOOMED_GATEWAY = """
+SELF_KILLING_GATEWAY = """
 import os, signal, sys
-from docrelay_gateway.cli import main
+from docrelay_gateway.cli.main import main
 
 steps_left = int(sys.argv.pop(1))
 
@@ -44,7 +44,9 @@ def test_a_gateway_killed_at_any_step_of_a_write_leaves_a_whole_file(product, se
         path.parent.mkdir()
         path.write_bytes(original)
         call = ["call", "docx_edit", "path=a.docx", f"operations={json.dumps(EDIT)}", *flags]
-        status = subprocess.run([sys.executable, "-c", DOOMED_GATEWAY, str(step), *call], cwd=path.parent).returncode
+        status = subprocess.run(
+            [sys.executable, "-c", SELF_KILLING_GATEWAY, str(step), *call], cwd=path.parent
+        ).returncode
         if status == 0:
             break
         assert status == -signal.SIGKILL

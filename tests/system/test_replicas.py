@@ -127,3 +127,17 @@ def test_no_call_fails_and_every_edit_lands_once(servers, tmp_path):
             landed = [mark for path in files for mark in product.texts(path)[0].split()[:-1]]
     made = [f"{client}/{number}" for client in range(CLIENTS) for number in range(load.rounds[client])]
     assert sorted(landed) == sorted(made)
+
+
+def test_a_folders_files_are_spread_over_the_replicas(servers, tmp_path):
+    port, hosts = free_port(), ["127.0.0.1", "127.0.0.2"]
+    replicas = [servers.service("docx", "--workers", 1, host=host, port=port) for host in hosts]
+    for number in range(40):
+        word.write(tmp_path / f"{number}.docx", p(f"term {number}"))
+    for replica in replicas:
+        replica.listening()
+    with name_server({"docx": hosts}) as target:
+        gateway = servers.gateway(tmp_path, "--tools", "docx", "--docx-service", target("docx", port)).listening()
+        with gateway.client() as product:
+            assert len(product.collect("hits", "search_documents", query="term")) == 40
+    assert all(replica.logged("call") for replica in replicas)
