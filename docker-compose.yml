@@ -32,6 +32,9 @@ services:
       DOCRELAY_PORT: "8000"
       DOCRELAY_TOKEN: ${DOCRELAY_TOKEN:?set DOCRELAY_TOKEN to a long random string}
       DOCRELAY_ALLOWED_HOST: gateway
+      DOCRELAY_PUBLIC_URL: ${DOCRELAY_PUBLIC_URL:-} # behind a proxy: where transfer links lead
+      DOCRELAY_LINK_KEY: ${DOCRELAY_LINK_KEY:-} # signs them, in place of the token
+      DOCRELAY_LINK_MINUTES: ${DOCRELAY_LINK_MINUTES:-15}
       DOCRELAY_ROOT: /documents
       DOCRELAY_DOCX_SERVICE: docx:50051
       DOCRELAY_PDF_SERVICE: pdf:50052
@@ -43,7 +46,7 @@ services:
       pdf: {condition: service_healthy}
     healthcheck:
       <<: *probe
-      test: [CMD, python, -m, docrelay_runtime.probe, "http://127.0.0.1:8000/readyz"]
+      test: [CMD, python, -I, -m, docrelay_runtime.probe, "http://127.0.0.1:8000/readyz"]
 
   docx:
     <<: *confined
@@ -56,7 +59,7 @@ services:
     networks: [services]
     healthcheck:
       <<: *probe
-      test: [CMD, python, -m, docrelay_runtime.probe, "127.0.0.1:50051"]
+      test: [CMD, python, -I, -m, docrelay_runtime.probe, "127.0.0.1:50051"]
 
   pdf:
     <<: *confined
@@ -69,7 +72,7 @@ services:
     networks: [services]
     healthcheck:
       <<: *probe
-      test: [CMD, python, -m, docrelay_runtime.probe, "127.0.0.1:50052"]
+      test: [CMD, python, -I, -m, docrelay_runtime.probe, "127.0.0.1:50052"]
 
   traces:
     profiles: [traces]

@@ -25,7 +25,7 @@ spec:
             - {name: DOCRELAY_LISTEN, value: "0.0.0.0:50051"}
             - {name: DOCRELAY_HEALTH_LISTEN, value: "0.0.0.0:8081"} # probes cannot speak TLS
             - {name: DOCRELAY_WORKERS, value: "2"}
-            - {name: DOCRELAY_WORKER_MEMORY_MB, value: "1536"} # two of them and the service fit the limit below
+            - {name: DOCRELAY_WORKER_MEMORY_MB, value: "1536"}
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: health, containerPort: 8081}
@@ -42,7 +42,7 @@ spec:
             timeoutSeconds: 3
           resources:
             requests: {cpu: "1", memory: 512Mi}
-            limits: {memory: 4Gi}
+            limits: {memory: 5Gi} # see Memory in docs/deployment.md
 ---
 apiVersion: v1
 kind: Service

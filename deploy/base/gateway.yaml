@@ -26,6 +26,9 @@ spec:
             - name: DOCRELAY_TOKEN
               valueFrom:
                 secretKeyRef: {name: docrelay-token, key: token}
+            - name: DOCRELAY_LINK_KEY # signs transfer links, in place of the token
+              valueFrom:
+                secretKeyRef: {name: docrelay-token, key: link-key, optional: true}
           ports:
             - {name: http, containerPort: 8000}
           startupProbe:
@@ -41,7 +44,7 @@ spec:
             timeoutSeconds: 3
           resources:
             requests: {cpu: 250m, memory: 256Mi}
-            limits: {memory: 2Gi}
+            limits: {memory: 2Gi} # see Memory in docs/deployment.md
           volumeMounts:
             - {name: documents, mountPath: /documents}
       volumes:
