@@ -1,4 +1,4 @@
-"""The memory of a gateway and all the processes under it, from Linux's own accounts."""
+"""The memory and CPU time of a gateway and all the processes under it, from Linux's own accounts."""
 
 import re
 from pathlib import Path
@@ -20,3 +20,9 @@ def peak_mb(processes: list[psutil.Process]) -> float:
 
 def resident_mb(processes: list[psutil.Process]) -> float:
     return sum(process.memory_info().rss for process in processes) / 1e6
+
+
+def cpu_seconds(root: Path) -> float:
+    """Workers that have ended count too."""
+    times = [process.cpu_times() for process in family(root)]
+    return sum(each.user + each.system + each.children_user + each.children_system for each in times)
