@@ -20,6 +20,7 @@ from docrelay_pdf.page.warnings import left_out
 from docrelay_pdf.tables import tolerances as tol
 from docrelay_pdf.tables.cells.structure import table_in
 from docrelay_pdf.tables.extents.grids import grids
+from docrelay_pdf.tables.fragments import is_sentence
 from docrelay_pdf.tables.model import Table
 from docrelay_pdf.tables.outlined import outlined_table
 from docrelay_pdf.tables.totals import Mismatch, crowded_columns, mismatches
@@ -168,22 +169,34 @@ def _is_a_note(block: Block, table_size: float, page_height: float) -> bool:
 
 def _caption(body: list[Block], index: int) -> str:
     """Captions stand above their tables, unless the page's first table has its own below."""
-
-    def caption_at(position: int) -> str:
-        block = body[position] if 0 <= position < len(body) else None
-        return block.text if isinstance(block, Paragraph) and CAPTION.match(block.text) else ""
-
     first_table = next(position for position, block in enumerate(body) if isinstance(block, Table))
-    if caption_at(first_table + 1) and not caption_at(first_table - 1):
-        return caption_at(index + 1)
-    if caption := caption_at(index - 1):
-        return caption
-    return caption_at(index - 2) if index and _may_give_units(body[index - 1]) else ""
+    if _caption_at(body, first_table + 1) and not _caption_over(body, first_table):
+        return _caption_at(body, index + 1)
+    return _caption_over(body, index)
 
 
-def _may_give_units(block: Block) -> bool:
-    """A line such as "in thousands" may come between a caption and its table."""
-    return isinstance(block, Paragraph) and len(block.lines) == 1
+def _caption_at(body: list[Block], position: int) -> str:
+    block = body[position] if 0 <= position < len(body) else None
+    return block.text if isinstance(block, Paragraph) and CAPTION.match(block.text) else ""
+
+
+def _caption_over(body: list[Block], index: int) -> str:
+    """A title, or a line such as "in thousands", may come between a caption and its table."""
+    lines = 0
+    for position in reversed(range(index)):
+        block = body[position]
+        if caption := _caption_at(body, position):
+            return caption
+        if isinstance(block, Table):
+            break
+        lines += len(block.lines)
+        if lines > tol.MOST_TITLE_LINES or (lines > 1 and not _is_a_title(block)):
+            break
+    return ""
+
+
+def _is_a_title(paragraph: Paragraph) -> bool:
+    return paragraph.style.bold and not any(map(is_sentence, paragraph.lines))
 
 
 def _message(table: Table) -> pb.PdfTable:

@@ -155,6 +155,7 @@ LONG_LABEL_WORDS = 5
 LEAST_FULL_ROWS = 3
 LEAST_FULL_ROWS_OF_TEXT = 4
 LEAST_ROWS_OF_ONE_COLUMN = 4
+LEAST_FIGURES_OF_ONE_ROW = 3
 LONG_CELL_CHARACTERS = 200
 MOST_SHORT_CELL_WORDS = 4
 NUMBER_VALUES_SHARE = 0.6  # of a table with two columns
@@ -212,6 +213,7 @@ SAME_COLUMN_SHARE = 0.04
 MOST_REPEATED_ROWS = 4
 MOST_TELLING_ROWS = 10  # on each side of a page's end, of how a whole row looks
 MOST_BLOCKS_OVER_A_CONTINUATION = 3
+MOST_TITLE_LINES = 4  # between a caption and its table
 MOST_CONTINUED_NOTE_WORDS = 9
 
 # Totals. Digits are counted over the columns that add up, since a few may do so by chance.

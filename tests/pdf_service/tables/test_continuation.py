@@ -3,6 +3,7 @@
 import pytest
 
 from docrelay_pdf.reading.table_joining import extend, runs_on
+from tests.pdf_service.tables.sketches import sketch
 from tests.support.pdfs import GRID, PROSE, page, table, text
 
 HEADER = ["Part", "Count", "Price"]
@@ -63,6 +64,21 @@ def test_a_repeated_row_is_dropped_only_if_it_is_a_header(joined, second_row, ti
 def test_only_one_line_may_come_between_a_caption_and_its_table(draw, pieces, between, caption):
     (piece,) = pieces(draw(text("Table 1. Parts", top=120), text(between, top=155), HIGH))
     assert piece.table.caption == caption
+
+
+def test_a_caption_over_a_title_is_not_given_up_for_the_next_table_s(draw, pieces):
+    def exhibit(number, top):
+        titles = sketch("*Parts Limited*\n*Stock in hand*", top=top + 30, leading=20)
+        return text(f"Exhibit {number}", top=top), titles, table([HEADER, *PARTS[:4]], GRID, top=top + 80)
+
+    found = pieces(draw(*exhibit(3, 120), *exhibit(4, 400)))
+    assert [piece.table.caption for piece in found] == ["Exhibit 3", "Exhibit 4"]
+
+
+def test_a_caption_is_not_taken_from_beyond_a_paragraph(draw, pieces):
+    between = sketch("*Stock is counted twice a year, and by two people.*\n*It is then valued at cost.*", top=150)
+    (piece,) = pieces(draw(text("Table 1. Parts", top=120), between, HIGH))
+    assert piece.table.caption == ""
 
 
 TASKS = [["Ref", "Task", "Owner"], ["R1", "Keep records.", "Ann"], ["R2", "Send each report to", "Bob"]]

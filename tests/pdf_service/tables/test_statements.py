@@ -64,6 +64,24 @@ def test_stacked_tables_stay_two(read, case):
     assert read(YEARS + ROWS + BETWEEN[case] + YEARS + ROWS) == [READ, READ]
 
 
+def test_stacked_tables_of_one_row_stay_two_though_their_rules_are_alike(read):
+    picture = """
+        *Shops*         *At first*     *Opened*     *At last*
+        -----------------------------------------------------
+        Spring               1,355            5         1,360
+        -----------------------------------------------------
+
+        *Floor*           *Before*      *Added*       *After*
+        -----------------------------------------------------
+        Spring              14,200           54        14,254
+        -----------------------------------------------------
+    """
+    assert read(picture) == [
+        ["Shops|At first|Opened|At last", "Spring|1,355|5|1,360"],
+        ["Floor|Before|Added|After", "Spring|14,200|54|14,254"],
+    ]
+
+
 ENDINGS = {
     "a caption": "    Table 2. Costs",
     "a wide space": "\n\n\n",

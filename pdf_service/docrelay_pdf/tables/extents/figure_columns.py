@@ -96,7 +96,13 @@ def is_a_statement(body: Body) -> bool:
         return False
     numbered = sum(is_amount(row[0]) and not is_amount(row[1]) for row in body.rows)
     least_rows = 2 if len(body.columns) > 1 else tol.LEAST_ROWS_OF_ONE_COLUMN
-    return len(body.rows) >= least_rows and not numbered
+    return (len(body.rows) >= least_rows or _is_a_long_row_of_figures(body.rows[0])) and not numbered
+
+
+def _is_a_long_row_of_figures(row: Level) -> bool:
+    """It is a table even if no row follows. A form's empty boxes hold dashes, so those do not count."""
+    figures = [amount for amount in _amounts(row[1:]) if any(map(str.isdecimal, text_of(amount)))]
+    return len(figures) >= tol.LEAST_FIGURES_OF_ONE_ROW
 
 
 def may_be_a_table(body: Body, page: ByHeight) -> bool:
