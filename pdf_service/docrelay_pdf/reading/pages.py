@@ -1,6 +1,7 @@
 """One page as text, with a warning for whatever could not be read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from docrelay.v1 import pdf_pb2 as pb
 from docrelay.v1.document_pb2 import Warning
@@ -13,8 +14,10 @@ from docrelay_pdf.layout.page import PageLayout, lay_out, without_collection
 from docrelay_pdf.page.kind import UNREAD_KINDS, kind_of
 from docrelay_pdf.page.reader import OcrPage
 from docrelay_pdf.page.showing.visibility import blanked, hidden_spans
-from docrelay_pdf.page.warnings import NO_TEXT, hidden_text, page_warning, problems
+from docrelay_pdf.page.warnings import NO_TEXT, Problem, hidden_text, page_warning, problems
 from docrelay_pdf.reading import markdown
+from docrelay_pdf.tables.model import Table
+from docrelay_pdf.tables.totals import crowded_columns, mismatches
 from docrelay_runtime.cache import Source
 from docrelay_runtime.warning_codes import WarningCode
 
@@ -51,7 +54,19 @@ def read_page(
         page.line_numbers = f"{min(numbers)}-{max(numbers)}"
     main = layout.arrangements[0]
     page.figures.extend(map(main.sheet.region, main.figures[:MOST_FIGURES]))
-    return page, [page_warning(number, *problem) for problem in problems(content)]
+    return page, [page_warning(number, *problem) for problem in (*problems(content), *_table_problems(layout))]
+
+
+def _table_problems(layout: PageLayout) -> Iterator[Problem]:
+    """Each kind is told once a page. pdf_tables names every place."""
+    tables = [block for part in layout.arrangements for block in part.blocks if isinstance(block, Table)]
+    wrong = ((table, found) for table in tables for found in mismatches(table.rows, table.header_rows))
+    for table, (row, column, expected) in islice(wrong, 1):
+        text = f"has a table with the total {table.rows[row][column]} where the rows above make {expected}"
+        yield WarningCode.TOTAL_MISMATCH, f"{text}. pdf_tables names every such total"
+    if any(crowded_columns(table.rows, table.header_rows) for table in tables):
+        text = "has a table with two figures in a cell, where two columns may have been read as one"
+        yield WarningCode.FIGURES_SHARE_CELLS, f"{text}. Look with pdf_render_page"
 
 
 def read_page_plainly(source: Source, number: int) -> ReadPage:

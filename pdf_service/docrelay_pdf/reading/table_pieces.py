@@ -129,11 +129,10 @@ def _piece(table: Table, number: int, before: list[Block], after: list[Block], s
     message = _message(table)
     message.page = message.last_page = number
     message.region.CopyFrom(sheet.region(table))
-    rows = [row.values for row in message.rows]
     return Piece(
         message,
-        mismatches=mismatches(rows, message.header_rows),
-        crowded_columns=crowded_columns(rows, message.header_rows),
+        mismatches=mismatches(table.rows, table.header_rows),
+        crowded_columns=crowded_columns(table.rows, table.header_rows),
         edges=[(edge - table.x0) / width for edge in (*table.edges, table.x1)],
         opens_page=says_continued or not before,
         closes_page=all(_is_a_note(block, size, height) for block in after),
@@ -200,11 +199,9 @@ def _is_a_title(paragraph: Paragraph) -> bool:
 
 
 def _message(table: Table) -> pb.PdfTable:
-    grid = [[""] * table.column_count for _ in range(table.row_count)]
     found = pb.PdfTable(header_rows=table.header_rows)
     for cell in table.cells:
-        grid[cell.row][cell.column] = cell.text
         if cell.rows > 1 or cell.columns > 1:
             found.spans.add(row=cell.row + 1, column=cell.column + 1, rows=cell.rows, columns=cell.columns)
-    found.rows.extend(pb.PdfTableRow(values=row) for row in grid)
+    found.rows.extend(pb.PdfTableRow(values=row) for row in table.rows)
     return found

@@ -42,6 +42,14 @@ class Table:
         return Box(self.x0, self.top, self.x1, self.bottom)
 
     @cached_property
+    def rows(self) -> list[list[str]]:
+        """A merged cell's text is in its top left place."""
+        rows = [[""] * self.column_count for _ in range(self.row_count)]
+        for cell in self.cells:
+            rows[cell.row][cell.column] = cell.text
+        return rows
+
+    @cached_property
     def texts(self) -> list[str]:
         """Of the cells that are not empty."""
         return [cell.text for cell in self.cells if cell.text]

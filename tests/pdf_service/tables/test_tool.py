@@ -177,6 +177,9 @@ def test_a_total_that_does_not_add_up_is_named(product, pdf):
     (found,) = product.call("pdf_tables", path=pdf(table(rows)))["warnings"]
     assert (found["code"], found["page"]) == ("TOTAL_MISMATCH", 1)
     assert "Row 4" in found["message"] and "column 3 has 1,480 where the rows above make 1420" in found["message"]
+    (found,) = product.call("pdf_read", path=pdf(table(rows)))["warnings"]
+    assert (found["code"], found["page"]) == ("TOTAL_MISMATCH", 1)
+    assert "the total 1,480 where the rows above make 1420" in found["message"]
 
 
 @pytest.mark.parametrize("repeated", [[HEADER], []], ids=["header repeated", "nothing else"])
@@ -197,3 +200,4 @@ def test_a_column_whose_cells_hold_two_figures_is_named(product, pdf, cell, code
     reply = product.call("pdf_tables", path=pdf(table(rows, GRID)))
     assert reply["tables"][0]["rows"] == rows
     assert [item["code"] for item in reply["warnings"]] == codes
+    assert warning_codes(product.call("pdf_read", path=pdf(table(rows, GRID)))) == set(codes)
