@@ -7,6 +7,7 @@ from tests.support.product import warning_codes
 
 NUMBER = {"type": "number"}
 TRANSACTIONS = {"rows": {"items": {"properties": {"date": {}, "description": {}, "amount": NUMBER}}}}
+HEADINGS = "Description       Qty        Price        Amount\n"
 TWO_ITEMS = [("Green tea", 2, 9), ("Rye bread", 3, 7.5)]
 
 
@@ -185,10 +186,24 @@ def test_a_quantity_may_stand_with_the_description():
 
 
 def test_an_item_that_a_page_end_cuts_is_one_item():
-    head = "Description       Qty        Price        Amount\n"
-    first = f"{head}Green tea         2          4.50         9.00\nfrom the hills,"
-    second = f"{head}boxed up\n\n\nRye bread         3          2.50         7.50"
+    first = f"{HEADINGS}Green tea         2          4.50         9.00\nfrom the hills,"
+    second = f"{HEADINGS}boxed up\n\n\nRye bread         3          2.50         7.50"
     assert items(pdf(first, second)) == [("Green tea from the hills, boxed up", 2, 9), TWO_ITEMS[1]]
+
+
+@pytest.mark.parametrize(
+    ("headings", "space"), [(HEADINGS, ""), (HEADINGS, "\n\n"), ("", "")], ids=["close", "spaced", "no headings"]
+)
+def test_figures_that_end_a_page_take_the_words_that_start_the_next(headings, space):
+    first = f"{HEADINGS}Oat milk          1          3.00         3.00\n                  2          4.50         9.00"
+    second = f"{headings}Green tea\n{space}Rye bread         3          2.50         7.50"
+    assert items(pdf(first, second)) == [("Oat milk", 1, 3), *TWO_ITEMS]
+
+
+def test_an_item_with_no_words_takes_none_from_an_item_that_has_only_those():
+    first = f"{HEADINGS}Oat milk          1          3.00         3.00\n                  2          4.50         9.00"
+    second = f"{HEADINGS}Rye bread\n                  3          2.50         7.50"
+    assert items(pdf(first, second)) == [("Oat milk", 1, 3), (None, 2, 9), TWO_ITEMS[1]]
 
 
 LEDGERS = {

@@ -78,19 +78,10 @@ class Body:
             return items
         return [item._replace(sign=None) for item in items]  # with no debits, "CR" is money given back
 
-    def rest_of_an_item(self, cut: Item) -> dict[str, list[Span]]:
-        """The words ahead of the first item, if they are in the type that an item on the page before ended in."""
-        rest = {}
-        for wanted in self._asked:
-            columns = self.matched[wanted.name]
-            spans = [
-                span for line in self._before_the_items for column in columns for span in line.cells.get(column, [])
-            ]
-            if spans and not wanted.is_numeric and len(cut.cells.get(wanted.name, [])) > 1:
-                last, first = cut.cells[wanted.name][-1].phrase, spans[0].phrase
-                if last.page is not first.page and last.look == first.look:
-                    rest[wanted.name] = spans
-        return rest
+    def words_before_the_items(self, name: str) -> list[Span]:
+        """Those under the header, in the column that is asked for by this name, that belong to no item here."""
+        columns = self.matched.get(name, [])
+        return [span for line in self._before_the_items for column in columns for span in line.cells.get(column, [])]
 
     def _match_a_column_that_adds_up(self, asked: list[AskedColumn], totals: set[Decimal]) -> None:
         """A shop heads the amount "Price", and prints no price for one. Others have a word of their own for it."""

@@ -7,6 +7,7 @@ from decimal import Decimal
 from docrelay_pdf.fields.items.figures import figure_in, pieces_of
 from docrelay_pdf.fields.items.header import MEANINGS, Column, columns_at
 from docrelay_pdf.fields.items.matching import AskedColumn, match_columns
+from docrelay_pdf.fields.items.page_ends import items_over_pages
 from docrelay_pdf.fields.items.rows import Body, Item
 from docrelay_pdf.fields.items.till_roll import unheaded_items
 from docrelay_pdf.fields.labels.money_captions import SUMS
@@ -34,7 +35,7 @@ def read_table(printed: Printed, asked: list[AskedColumn], totals: set[Decimal])
         rows = unheaded_items(printed, asked, totals)
         return ItemTable([], {name for row in rows for name in row.cells}, rows)
     chosen = _of_one_table(printed, asked, bodies, totals)
-    rows = _items_of(chosen)
+    rows = items_over_pages(chosen, asked)
     return ItemTable(
         headings=[span for column in chosen[0].headings for span in column.heading],
         columns={name for body in chosen for name in body.matched} | {name for row in rows for name in row.cells},
@@ -52,17 +53,6 @@ def _of_one_table(printed: Printed, asked: list[AskedColumn], bodies: list[Body]
     alike = [body for body in bodies if _wording(body) == _wording(best)]
     fitting = [body for body in bodies if body in alike or body.matched.keys() == best.matched.keys()]
     return next((some for some in (fitting, alike, bodies) if _adds_up(printed, asked, some, totals)), fitting)
-
-
-def _items_of(bodies: list[Body]) -> list[Item]:
-    """Words that start a page, ahead of its first item, finish the last item of the page before."""
-    items: list[Item] = []
-    for body in bodies:
-        if items and (rest := body.rest_of_an_item(items[-1])):
-            last = items.pop()
-            items.append(last._replace(cells={name: spans + rest.get(name, []) for name, spans in last.cells.items()}))
-        items += body.items
-    return items
 
 
 def sum_of(printed: Printed, rows: list[Item], name: str) -> Decimal:
