@@ -20,6 +20,7 @@ from docrelay_pdf.fields.values.amounts import amount_candidate
 from docrelay_pdf.fields.values.candidates import Candidate, Missing, best_first, choose
 from docrelay_runtime.warning_codes import WarningCode
 
+OWN_NUMBERS = ("invoice_number", "order_number")
 SETTLED_BY_XML = (WarningCode.AMBIGUOUS_DATE, WarningCode.AMBIGUOUS_NUMBER)
 
 
@@ -30,6 +31,13 @@ class Finder:
         self.roles = Roles(printed, self._kind, embedded)
         self._labelled = LabelledValues(printed, self.roles.dates, fields)
         self._scope = Scope(self.roles, self._labelled, fields)
+        self._own_numbers = [field for field in fields if role_of(field, self._kind) in OWN_NUMBERS]
+
+    def may_be_another_kind(self) -> bool:
+        """Whether the schema is an invoice's or an order's, and nothing shows that the document is one."""
+        if not self._own_numbers or self.roles.is_surely_about_trade():
+            return False
+        return all(isinstance(self.find(field), Missing) for field in self._own_numbers)
 
     def find(self, field: Field) -> Candidate | Missing:
         """Its description counts only where its name and labels mean nothing and find nothing."""

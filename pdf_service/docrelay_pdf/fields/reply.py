@@ -32,11 +32,21 @@ class Reply:
 
     def fill(self, root: Field) -> pb.ExtractFieldsResponse:
         self._response.data_json = json.dumps(self._object(root), ensure_ascii=False)
+        if self._response.fields and self._finder.may_be_another_kind():
+            self._doubt_everything()
         if (self._response.missing or self._response.doubtful) and is_in_an_unknown_language(self._printed):
             message = "This seems to be in a language whose labels are not known. Give the printed ones in x-labels."
             self._warnings.add(WarningCode.LANGUAGE_UNKNOWN, message)
         self._response.warnings.extend(self._warnings)
         return self._response
+
+    def _doubt_everything(self) -> None:
+        """A list is doubted as a whole."""
+        reason = "No title, number or tax shows that this is an invoice or an order."
+        self._warnings.add(WarningCode.KIND_UNCERTAIN, f"{reason} Every value is doubtful.")
+        for path in sorted(self._response.fields):
+            if "[" not in path:
+                self._doubt(path, reason)
 
     def _object(self, field: Field) -> dict[str, Any]:
         data: dict[str, Any] = {}

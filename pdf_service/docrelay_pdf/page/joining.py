@@ -13,7 +13,7 @@ SOFT_HYPHEN = "\xad"
 STRIKE = "~~"
 SUPERSCRIPTS = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 RAISABLE = re.compile(r"[-−+]?\d+(,\d+)*,?", re.ASCII)
-BROKEN_WORD = re.compile(rf"(\S*?)([^\W\d_]*)([-‐{SOFT_HYPHEN}])$")
+BROKEN_WORD = re.compile(rf"(?<!\S)\S+[-{LINE_END_HYPHEN}] \S+")
 LETTERS = re.compile(r"[^\W\d_]+")
 # These seldom end a syllable without ending a part of a compound.
 COMPOUND_STARTS = {"self", "well", "non", "cross", "half", "anti", "high", "low", "long", "short", "third", "two"}
@@ -85,10 +85,13 @@ class TextJoiner:
         return text + " "
 
     def _unhyphenated(self, text: str, following: str) -> str:
-        broken, rest = BROKEN_WORD.search(text.rpartition(" ")[2]), LETTERS.match(following)
-        if not (broken and broken[2] and rest):
+        word, hyphen = text[:-1].rpartition(" ")[2], text[-1]
+        # Matched backwards, since a search for a word's last letters tries every start.
+        last_letters, rest = LETTERS.match(word[::-1]), LETTERS.match(following)
+        if not (last_letters and rest):
             return text
-        prefix, start, hyphen = broken.groups()
+        start = last_letters[0][::-1]
+        prefix = word.removesuffix(start)
         if hyphen == SOFT_HYPHEN:
             return text[:-1]
         if _is_suspended(following):
@@ -99,7 +102,7 @@ class TextJoiner:
         if end[0].isupper() != start.isupper():
             return True
         if self._whole_words is None:
-            self._whole_words = set(LETTERS.findall(re.sub(rf"\S+[-{LINE_END_HYPHEN}] \S+", "", self._text)))
+            self._whole_words = set(LETTERS.findall(BROKEN_WORD.sub("", self._text)))
         start, end = start.lower(), end.lower()
         if start + end in self._whole_words:
             return False

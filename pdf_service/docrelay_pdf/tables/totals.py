@@ -10,7 +10,7 @@ from docrelay_pdf.tables import tolerances as tol
 
 # Not a percentage, which seldom adds up. One or two digits after a last mark are decimals.
 FIGURE = re.compile(
-    r"[$€£¥ ]*(?P<minus>[-−–(])?[$€£¥ ]*(?P<whole>\d{1,3}([,. ']\d{3}){1,5}|\d{1,18})([.,](?P<part>\d\d?))?[ )€]*"
+    r"[$€£¥ ]*+(?P<minus>[-−–(])?[$€£¥ ]*(?P<whole>\d{1,3}([,. ']\d{3}){1,5}|\d{1,18})([.,](?P<part>\d\d?))?[ )€]*"
 )
 NIL = re.compile(r"[$€£¥ ]*[-–—―]*")
 # A second figure in brackets is more often a note's mark or a deviation.

@@ -86,6 +86,15 @@ def test_a_filled_form_is_read():
     assert summary(fields_of(pdf(draw)), "invoice_number", "total_amount") == ("A-17", 12.5)
 
 
+def test_a_form_field_that_holds_pages_of_prose_hides_no_value():
+    def draw(canvas):
+        page("\n\n\n\nInvoice number: A-17")(canvas)
+        prose = "Goods came late, and some were wet, " * 600
+        canvas.acroForm.textfield(prose, x=30, y=780, width=500, height=14, fontSize=9, name="remarks")
+
+    assert summary(fields_of(pdf(draw)), "invoice_number") == ("A-17",)
+
+
 def test_letter_spacing_and_labels_on_two_lines_do_not_hide_a_label():
     sketch = "I N V O I C E  4417\n\nInvoice          Due\nDate             Date\n1 May 2030       31 May 2030"
     assert summary(fields_of(sketch), "invoice_number", "issue_date", "due_date") == (

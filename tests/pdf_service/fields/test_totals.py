@@ -88,7 +88,7 @@ def test_line_items_wrap_and_run_on_over_pages():
 
 
 def test_rows_that_do_not_add_up_are_flagged():
-    reply = fields_of(HEADER + row("Nails", "2", "5.00", "10.00") + row("", "", "Total", "14.00"))
+    reply = fields_of("Invoice\n" + HEADER + row("Nails", "2", "5.00", "10.00") + row("", "", "Total", "14.00"))
     assert warning_codes(reply) == {"ROWS_DO_NOT_ADD_UP"}
 
 
@@ -118,3 +118,34 @@ def test_line_items_go_on_after_a_groups_subtotal():
 )
 def test_a_total_with_an_unusual_caption_is_shown_by_arithmetic(lines, total):
     assert fields_of(f"Membership Receipt\n\n{lines}")["data"]["total_amount"] == total
+
+
+SPENDING = """
+    Programme                 Amount
+    Roads                     $100.00
+    Schools                   $20.00
+    Total                     $120.00
+"""
+
+
+def test_values_are_doubtful_in_a_document_that_may_be_no_invoice():
+    reply = fields_of(SPENDING)
+    assert reply["data"]["total_amount"] == 120
+    assert set(reply["doubtful"]) == set(reply["data"])
+    assert "KIND_UNCERTAIN" in warning_codes(reply)
+
+
+KNOWN_KINDS = {
+    "a title": ("    ^Invoice\n" + SPENDING, "invoice"),
+    "a tax": (SPENDING.replace("Roads  ", "Net    ").replace("Schools", "VAT 20%"), "invoice"),
+    "a colon": (SPENDING.replace("Total ", "Total:"), "invoice"),
+    "a number": ("    Docket: 4417\n" + SPENDING, {"invoice_number": {"x-labels": ["Docket"]}, "total_amount": {}}),
+    "another schema": (SPENDING, {"total_amount": {}}),
+}
+
+
+@pytest.mark.parametrize("case", KNOWN_KINDS)
+def test_the_kind_of_document_is_not_in_doubt_with(case):
+    reply = fields_of(*KNOWN_KINDS[case])
+    assert "total_amount" in reply["data"]
+    assert "KIND_UNCERTAIN" not in warning_codes(reply)

@@ -21,7 +21,7 @@ ITEM = r"\((?:[a-zA-Z]{1,2}|[ivxl]+|[IVXL]+|\d{1,2})\)"
 NUMBER = re.compile(rf"(?:\d+|(?<=\s)(?:[IVXLC]+|[A-Z]))(?:\.(?:\d+|[a-z]\b|[ivx]+\b))*+(?![\w%]|,\d{{3}})(?:{ITEM})*")
 ITEMS = re.compile(f"(?:{ITEM})+")
 TITLE = re.compile(r"\s*\(([^()]{3,80})\)")
-CONNECTOR = re.compile(r"\s*,?\s*(?:and/or|and|or|through|to|&)\s+|\s*[-–]\s*|(?P<comma>\s*,\s*)", re.IGNORECASE)
+CONNECTOR = re.compile(r"\s*+,?\s*(?:and/or|and|or|through|to|&)\s+|\s*[-–]\s*|(?P<comma>\s*,\s*)", re.IGNORECASE)
 QUANTITY = re.compile(
     r"\s+(?:\w+\s+)?(?:days?|weeks?|months?|years?|hours?|times|per ?cent|copies)\b|\s*%", re.IGNORECASE
 )

@@ -23,8 +23,7 @@ DASH = re.compile(r"\s[-–—]\s")
 COMMA = re.compile(r"[,，]\s*")
 # An address or a sentence that follows a company's legal form.
 AFTER_A_FORM = re.compile(r"\.? (?:[A-Za-z]+ (?:[a-z]{2}|a )|[^,]*\d)")
-# Shows that a text holds an address, and not just more of a name or a branch's number.
-PARTICULARS = re.compile(r"\d.*[^\W\d]|[^\W\d].*\d|\d{5}|@|www\.")
+PARTICULARS = re.compile(r"\d{5}|@|www\.")
 COPYRIGHT = re.compile(r"(?i)(?:copyright )?(?:©|\(c\)) ?(?:\d{4}\b[ ,–-]*)*")
 SIGNED_FOR = re.compile(r"(?i)for ")
 NOT_IN_A_NAME = re.compile(r"(?i)[:：!?%]|\d{5}|^c/o")
@@ -144,12 +143,18 @@ def _before_the_address(span: Span, printed: Printed) -> Span:
         has_full_stop = span.text.startswith(".", form_end)
         return span.part(0, form_end + has_full_stop)
     marks = [*COMMA.finditer(span.text, form_end), *DASH.finditer(span.text, form_end)]
-    for mark in sorted(marks, key=re.Match.start):
+    for mark in sorted(marks, key=re.Match.start)[:MOST_WORDS]:  # what stands before any later one is no name
         rest = span.part(mark.end())
         is_abroad = "," in rest.text and ends_in_a_country(printed, rest) and not DIGIT.search(span.text)
-        if forms or is_abroad or PARTICULARS.search(rest.text):
+        if forms or is_abroad or _holds_particulars(rest.text):
             return span.part(0, mark.start())
     return span
+
+
+def _holds_particulars(text: str) -> bool:
+    """An address, and not just more of a name or a branch's number."""
+    has_a_number_and_words = DIGIT.search(text) and any(map(str.isalpha, text))
+    return bool(has_a_number_and_words or PARTICULARS.search(text))
 
 
 def _before_the_title(span: Span, printed: Printed) -> Span:

@@ -82,7 +82,7 @@ class Roles:
 
     def doubts_about_the_total(self) -> Doubts:
         total = self.candidate("total")
-        if not total or "net_plus_tax" in (total.rule, *total.confirmed_by):
+        if not total or _adds_tax_to_the_net(total):
             return {}
         net = self.value("net")
         tax = self.value("tax")
@@ -138,12 +138,11 @@ class Roles:
 
     def _is_plausible(self, role: str, found: Candidate) -> bool:
         """In a document of another kind, only a value with a caption of its own counts."""
-        label = found.label
-        if role in RESUME_ROLES or (label and label.start == 0 and ":" in label.after[:3]):
+        if role in RESUME_ROLES or _follows_a_colon(found):
             return True
         if role == "person":
             return any(map(self.value, RESUME_ROLES)) or is_a_resume(self._printed)
-        is_captioned = label and found.rule == "right_of_label" and found.score > CLEARLY_CAPTIONED
+        is_captioned = found.label and found.rule == "right_of_label" and found.score > CLEARLY_CAPTIONED
         if is_captioned and (role not in MONEY_ROLES or _is_money(found)):
             return True
         return self._is_about_trade
@@ -151,14 +150,33 @@ class Roles:
     @cached_property
     def _is_about_trade(self) -> bool:
         """Whether this may be an invoice or an order at all. A report, too, has a name at the top and a "Total"."""
+        return self._names_its_kind or any(map(_is_surely_a_price, totals(self.sums)))
+
+    @cached_property
+    def _names_its_kind(self) -> bool:
+        """By its XML, or by the title or a caption of an invoice or an order on its first page."""
         if self.embedded:
             return True
         printed = self._printed
         titles = [*printed.titles("invoice_title"), *printed.titles("order_title")]
-        for label in [*titles, *(label for label in printed.labelled(*TRADE_CAPTIONS) if label.leads)]:
-            if not label.span.text.islower() and printed.depth(label.phrase) < 1:
-                return True
-        return any(map(_is_surely_a_price, totals(self.sums)))
+        labels = [*titles, *(label for label in printed.labelled(*TRADE_CAPTIONS) if label.leads)]
+        return any(not label.span.text.islower() and printed.depth(label.phrase) < 1 for label in labels)
+
+    def is_surely_about_trade(self) -> bool:
+        """A receipt need not say what it is, but a report's table neither taxes its sum nor writes "Total:"."""
+        total = self.candidate("total")
+        is_a_bill = total is not None and (_adds_tax_to_the_net(total) or _follows_a_colon(total))
+        return self._names_its_kind or is_a_bill
+
+
+def _follows_a_colon(found: Candidate) -> bool:
+    """That of a caption which opens its phrase."""
+    label = found.label
+    return label is not None and label.start == 0 and ":" in label.after[:3]
+
+
+def _adds_tax_to_the_net(total: Candidate) -> bool:
+    return "net_plus_tax" in (total.rule, *total.confirmed_by)
 
 
 def _is_money(found: Candidate) -> bool:

@@ -9,7 +9,7 @@ from docrelay_pdf.writing.drawing import new_form, numbers
 from docrelay_pdf.writing.objects import decimals, dictionary, edges_of, inherited, text_of
 from docrelay_pdf.writing.typesetting.boxes import Align
 
-NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)"
+NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)"
 FONT = re.compile(rf"(/[^\s/]+)\s+({NUMBER})\s+Tf")
 COLOUR = re.compile(rf"(?:{NUMBER}\s+){{4}}k\b|(?:{NUMBER}\s+){{3}}rg\b|{NUMBER}\s+g\b")
 FILL_OPERATORS = {1: b"g", 3: b"rg", 4: b"k"}  # by the number of a colour's parts
