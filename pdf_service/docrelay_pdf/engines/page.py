@@ -18,7 +18,7 @@ from docrelay_pdf.engines.model import Annotations, Bitmap, Characters, Drawings
 from docrelay_pdf.engines.objects import PageObject, PageObjects, address_of
 from docrelay_pdf.engines.opening import load_page
 from docrelay_pdf.engines.tags import tags
-from docrelay_pdf.engines.text.characters import char_box, characters, main_direction
+from docrelay_pdf.engines.text.characters import char_box, characters, letter_boxes, main_direction
 from docrelay_pdf.engines.text.glyphs import GlyphReader
 from docrelay_pdf.engines.text.states import TextStates, inks_and_sizes
 from docrelay_pdf.geometry import Box, Edges, View
@@ -86,6 +86,10 @@ class PdfPage:
     def character_edges(self, found: Characters, positions: Iterable[int]) -> list[Edges]:
         handle = self._text_page.raw
         return [char_box(handle, found.places[position]) for position in positions]
+
+    def edges_of_every_letter(self) -> list[Edges]:
+        """Whether or not it can be seen or decoded."""
+        return letter_boxes(self._text_page)
 
     def typed_spaces(self, found: Characters) -> set[int]:
         """The positions of the spaces that are in the file. PDFium adds others where it sees a gap."""

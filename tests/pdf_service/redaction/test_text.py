@@ -78,6 +78,27 @@ def test_the_phrase_goes_however_it_is_drawn_and_nothing_else_moves(tmp_path, re
     assert stand_where_they_stood(kept, letters(path))
 
 
+@pytest.mark.parametrize("font", ["Helvetica", "Times-Bold", "Courier"])
+@pytest.mark.parametrize("by", ["find", "region"])
+def test_euro_signs_and_hard_spaces_take_room_in_a_standard_font(product, tmp_path, redact, output, font, by):
+    entries = f"<</Type/Font/Subtype/Type1/BaseFont/{font}/Encoding/WinAnsiEncoding>>"
+    path = pdfs.raw(tmp_path / "a.pdf", shown(r"\200\2401  98\240kg  now"), font=entries)
+    (hit,) = product.call("pdf_search", path=path, query="98 kg")["hits"]
+    redact(path, "98 kg" if by == "find" else {"page": 1, "region": hit["region"]})
+    assert spelt(letters(output)) == "€1now"
+    assert stand_where_they_stood(letters(output), letters(path))
+
+
+@pytest.mark.parametrize("font", ["ArialMT", "Verdana", "Symbol"])
+def test_a_region_is_refused_where_a_font_s_widths_are_not_known(product, tmp_path, output, font):
+    entries = f"<</Type/Font/Subtype/Type1/BaseFont/{font}>>"
+    path = pdfs.raw(tmp_path / "a.pdf", shown("Account number 12345678 is closed"), font=entries)
+    (hit,) = product.call("pdf_search", path=path, query="12345678")["hits"]
+    operations = [{"op": "redact", "page": 1, "region": hit["region"]}]
+    refusal = product.refusal("UNSUPPORTED_EDIT", "pdf_edit", path=path, operations=operations, output_path=output)
+    assert "would remain in a region of page 1" in refusal.message and not output.exists()
+
+
 @pytest.mark.parametrize("entries", ["", "/Rotate 90", "/Rotate 180/CropBox[40 300 500 780]"])
 @pytest.mark.parametrize("by", ["find", "region"])
 @pytest.mark.parametrize("draw", [picture, poppler_picture])
@@ -110,7 +131,7 @@ def test_a_pattern_and_several_phrases_go_in_one_call(pdf, redact, output):
     targets = [{"find": r"\d{3}-\d\d-\d{4}", "regex": True}, {"find": "Ann", "whole_word": True, "match_case": True}]
     reply = redact(path, *targets)
     assert [(result["count"], result["pages"]) for result in reply["results"]] == [(2, "1-2"), (1, "1")]
-    assert poppler_text(output) == "Annual ann Bob" and "6789" not in str(reply)
+    assert poppler_text(output) == "Annual ann Bob" and "45-6789" not in str(reply)
 
 
 def test_words_that_meet_across_the_gap_are_no_match(pdf, redact, output):

@@ -10,9 +10,11 @@ from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.pdftypes import PDFStream
 from pdfminer.psparser import LIT
 
+from docrelay_pdf.engines.miner import standard_widths
 from docrelay_pdf.engines.strings import UNDECODED
 
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # its warnings quote the file
+standard_widths.complete()
 
 LONGEST_CODE = 4  # in bytes
 USUAL_EXTENT = (-0.22, 0.82)

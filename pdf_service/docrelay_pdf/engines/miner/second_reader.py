@@ -8,12 +8,14 @@ from collections.abc import Iterator
 import pdfplumber
 from pdfminer.layout import LTChar, LTContainer, LTItem
 
+from docrelay_pdf.engines.miner import standard_widths
 from docrelay_pdf.engines.miner.letters import Letter
 from docrelay_pdf.engines.strings import UNDECODED
 from docrelay_runtime.cache import Source
 
 for name in ("pdfminer", "pdfplumber"):
     logging.getLogger(name).setLevel(logging.CRITICAL)  # their warnings quote the file
+standard_widths.complete()
 
 
 class Unreadable(Exception):

@@ -81,6 +81,12 @@ def char_box(handle: Any, index: int) -> Edges:
     return left, bottom, right, top
 
 
+def letter_boxes(text_page: pypdfium2.PdfTextPage) -> list[Edges]:
+    """Of all but white space, with nothing mended."""
+    text = _aligned_text(text_page)
+    return [char_box(text_page.raw, index) for index, char in enumerate(text) if not char.isspace()]
+
+
 def _aligned_text(text_page: pypdfium2.PdfTextPage) -> str:
     count = pdfium.FPDFText_CountChars(text_page)
     if count <= 0:

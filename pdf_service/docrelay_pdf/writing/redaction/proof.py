@@ -21,7 +21,7 @@ from docrelay_pdf.writing.redaction.strings import Scrubber
 from docrelay_runtime.cache import Source
 from docrelay_runtime.warnings import listed
 
-WHOLLY_COVERED = 0.9
+WHOLLY_COVERED, MOSTLY_COVERED = 0.9, 0.5
 SAME_PLACE, BOX_SLACK = 1.0, 3.0  # in points
 PICTURE_SIDE = 1000  # in pixels
 LEAST_VISIBLE_CHANGE = 100  # in levels of grey
@@ -30,6 +30,9 @@ LEAST_VISIBLE_CHANGE = 100  # in levels of grey
 def prove(before: Source, after: Source, phrases: Sequence[Phrase], done: Done) -> None:
     _prove_with_second_reader(before, after, phrases, done)
     _prove_objects_clean(after, phrases)
+    for number, regions in done.regions.items():
+        if _pdfium_finds_letters_in(regions, after, number):
+            raise _refusal(f"Text would remain in a region of page {number}. Print the file to a new PDF first.")
     for number in done.may_differ:
         if any(_pdfium_still_finds(phrase, before, after, number) for phrase in phrases):
             raise _refusal(f"It would remain on page {number}, in text that cannot be taken apart.")
@@ -69,6 +72,13 @@ def _match_ends(phrases: Sequence[Phrase], found: list[Letter]) -> list[Edges]:
 def _share_a_match(after: list[Edges], before: list[Edges]) -> bool:
     """The words on both sides of a gap may happen to match. That is no secret, and was no match before."""
     return any(math.dist(one, other) <= SAME_PLACE for one in after for other in before)
+
+
+def _pdfium_finds_letters_in(regions: list[Edges], source: Source, number: int) -> bool:
+    """The eraser and pdfplumber both take their widths from pdfminer, so they could miss the same glyphs."""
+    with open_page(source, number) as page:
+        found = page.edges_of_every_letter()
+    return any(covered_share(region, letter) >= MOSTLY_COVERED for region in regions for letter in found)
 
 
 def _pdfium_still_finds(phrase: Phrase, before: Source, after: Source, number: int) -> bool:
