@@ -37,6 +37,12 @@ def test_every_tool_has_a_valid_schema_and_says_whether_it_writes(product):
         assert tool.annotations.open_world_hint is False
 
 
+def test_a_change_with_no_paragraph_is_shown_without_an_index(product, docx):
+    operations = [{"op": "set_footer", "markdown": "Draft"}, {"op": "replace_text", "find": "old", "replace": "new"}]
+    text = product.result("docx_edit", path=docx(p("old")), operations=operations).content[0].text
+    assert '\n  "" -> "Draft"' in text and '\n  [1] "old" -> "new"' in text
+
+
 def test_the_text_block_carries_the_content_and_how_to_go_on(product, docx):
     text = product.result("docx_read", path=docx(p("first"), p("second")), max_chars=10).content[0].text
     assert "[1] first" in text

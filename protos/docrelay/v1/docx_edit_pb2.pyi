@@ -226,7 +226,7 @@ class ParagraphChange(_message.Message):
     BEFORE_FIELD_NUMBER: _builtins.int
     AFTER_FIELD_NUMBER: _builtins.int
     index: _builtins.int
-    """The paragraph's index before the call; for an insertion, its anchor's. 0 for a document property."""
+    """The paragraph's index before the call; for an insertion, its anchor's. 0 for a property, or a new header or footer."""
     before: _builtins.str
     """The old text. For a new comment, the text that it is on or answers."""
     after: _builtins.str

@@ -59,14 +59,14 @@ def _result_lines(result: Json) -> list[str]:
 
 
 def _comment_line(change: Json) -> str:
-    return f"  [{change['index']}] on {_opening(change['before'])}: {_opening(change['after'])}"
+    return f"  {_place(change)}on {_opening(change['before'])}: {_opening(change['after'])}"
 
 
 def _change_line(change: Json) -> str:
     """Shows the words that differ, with a little of the text on each side."""
     before, after = change["before"], change["after"]
     if before == after:
-        return f"  [{change['index']}] {_opening(before)}"
+        return f"  {_place(change)}{_opening(before)}"
     start = max(0, len(commonprefix([before, after])) - CONTEXT_CHARS)
     common_ending = commonprefix([before[start:][::-1], after[start:][::-1]])
     tail = max(0, len(common_ending) - CONTEXT_CHARS)
@@ -74,7 +74,12 @@ def _change_line(change: Json) -> str:
     def difference(text: str) -> str:
         return _excerpt(text, start, min(len(text) - tail, start + MOST_SHOWN_CHARS))
 
-    return f"  [{change['index']}] {difference(before)} -> {difference(after)}"
+    return f"  {_place(change)}{difference(before)} -> {difference(after)}"
+
+
+def _place(change: Json) -> str:
+    """A property, or a header that the call adds, has no index."""
+    return f"[{change['index']}] " if change["index"] else ""
 
 
 def _opening(text: str) -> str:
