@@ -104,22 +104,8 @@ def _once(original: Paragraph, step: Callable[[], None], paragraph: Paragraph) -
 
 def add_before(batch: Batch, run: Element, added: Sequence[Element]) -> None:
     """`added` are runs and links."""
-    existing_runs.insert_before(split_insertion_before(batch, run), added)
+    existing_runs.insert_before(batch.annotations.split_insertion_before(run), added)
     _mark_inserted(batch, added)
-
-
-def split_insertion_before(batch: Batch, run: Element) -> Element:
-    """Makes the run the first thing in any pending insertion around it. Returns that insertion, or else the run."""
-    holder = parent_of(run)
-    if holder.tag != W.ins:
-        return run
-    if run.getprevious() is None:
-        return holder
-    second_half = holder.makeelement(W.ins, holder.attrib)
-    second_half.set(W.id, batch.annotations.next_id())
-    second_half.extend([run, *run.itersiblings()])
-    holder.addnext(second_half)
-    return second_half
 
 
 def _mark_inserted(batch: Batch, added: Sequence[Element]) -> None:

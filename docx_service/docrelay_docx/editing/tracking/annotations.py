@@ -22,15 +22,26 @@ class Annotations:
     def step_out_of_insertions(self, item: Element) -> None:
         """Splits the pending insertions or moves around a new run or link, so that it is no part of them."""
         while (holder := parent_of(item)).tag in (W.ins, W.moveTo):
-            rest = list(item.itersiblings())
+            if (following := item.getnext()) is not None:
+                self._split_holder_before(following)
             holder.addnext(item)
-            if rest:
-                second_half = holder.makeelement(holder.tag, holder.attrib)
-                item.addnext(second_half)
-                second_half.set(W.id, self.next_id())
-                second_half.extend(rest)
             if not len(holder):
                 detach(holder)
+
+    def split_insertion_before(self, run: Element) -> Element:
+        """Makes the run the first thing in any pending insertion around it. Returns that insertion, or else the run."""
+        if parent_of(run).tag != W.ins:
+            return run
+        if run.getprevious() is not None:
+            self._split_holder_before(run)
+        return parent_of(run)
+
+    def _split_holder_before(self, item: Element) -> None:
+        holder = parent_of(item)
+        second_half = holder.makeelement(holder.tag, holder.attrib)
+        holder.addnext(second_half)
+        second_half.set(W.id, self.next_id())
+        second_half.extend([item, *item.itersiblings()])
 
     def renumber_copies(self, holder: Element) -> None:
         """Splitting a run copies its formatting change, id and all."""

@@ -104,7 +104,7 @@ def _up_to(batch: Batch, run: Element) -> list[Element]:
     """What its paragraph holds as far as this run. A pending insertion around it is split."""
     holder = parent_of(run)
     if (following := run.getnext()) is not None:
-        changes.split_insertion_before(batch, following)
+        batch.annotations.split_insertion_before(following)
     top = holder if holder.tag == W.ins else run
     if parent_of(top).tag != W.p:
         message = "A table of contents begins inside a link or a control, where only Word can update it."
