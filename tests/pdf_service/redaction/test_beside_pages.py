@@ -126,6 +126,15 @@ def test_a_region_takes_its_tags_comments_fields_and_the_pages_preview(tmp_path,
     assert [field["name"] for field in product.call("pdf_read", path=output, mode="fields")["fields"]] == ["kept"]
 
 
+@pytest.mark.parametrize("kid", ["/Pg 3 0 R/K 0", "/K[<</Type/MCR/Pg 3 0 R/MCID 0>>]"], ids=["id", "reference"])
+def test_a_region_s_tags_are_found_in_a_file_that_has_lost_their_list(tmp_path, redact, output, kid):
+    content = f"/P<</MCID 0>>BDC {shown('Secret')}EMC /P<</MCID 1>>BDC {shown('Kept', y=100)}EMC"
+    objects = [f"<</S/P{kid}/ActualText(Secret)>>", "<</S/P/Pg 3 0 R/K[1 7 0 R]/Alt(Kept tag)>>"]
+    path = pdfs.raw(tmp_path / "a.pdf", content, catalogue="/StructTreeRoot<</K[6 0 R 7 0 R]>>", objects=objects)
+    redact(path, {"page": 1, "region": {"x": 0, "y": 0, "w": 1, "h": 0.3}})
+    assert "Secret" not in unpacked(output) and "Kept tag" in unpacked(output)
+
+
 def test_a_link_on_the_phrase_goes_with_it(tmp_path, redact, output):
     link = "/Annots[<</Subtype/Link/Rect[60 697 108 709]/A<</S/URI/URI(mailto:jr@example.com)>>>>]"
     redact(pdfs.raw(tmp_path / "a.pdf", shown(NAME), entries=link), NAME)

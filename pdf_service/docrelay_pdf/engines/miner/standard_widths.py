@@ -2,7 +2,7 @@
 
 from pdfminer.fontmetrics import FONT_METRICS
 
-# It gives these no width, and so misplaces the rest of their line. In the standard text fonts, each pair is equally wide.
+# It gives these no width, and so misplaces the rest of their line. In a text font, each pair is equally wide.
 AS_WIDE_AS = {"€": "0", "\xa0": " ", "\xad": "-"}
 
 

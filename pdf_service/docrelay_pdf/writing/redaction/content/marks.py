@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
-from pikepdf import Array, Dictionary, Name, NumberTree, Object, Pdf
+from pikepdf import Dictionary, Name, Object, Pdf
 
-from docrelay_pdf.writing.objects import DEEPEST_TREE, dictionary, discard
+from docrelay_pdf.writing.objects import dictionary, discard
 from docrelay_pdf.writing.redaction.content.interpreter import instruction
 from docrelay_pdf.writing.redaction.content.model import Drawing
+from docrelay_pdf.writing.redaction.content.tags import tags_over
 from docrelay_pdf.writing.redaction.content.text import Changes
 
 # Screen readers and copying give these in place of what is drawn.
@@ -27,6 +28,7 @@ def with_properties(drawing: Drawing, position: int, properties: Object) -> Chan
 def without_stand_ins(pdf: Pdf, drawing: Drawing, changed: Collection[int]) -> Changes:
     """Of the marks around the changed instructions. Their tags lose theirs at once."""
     changes: Changes = {}
+    mark_ids: set[int] = set()
     for position in _marks_around(drawing, changed):
         _, properties = [*drawing.instructions[position].operands, None, None][:2]
         if isinstance(properties, Name):
@@ -37,10 +39,10 @@ def without_stand_ins(pdf: Pdf, drawing: Drawing, changed: Collection[int]) -> C
             kept = {key: value for key, value in properties.items() if Name(key) not in STAND_INS}
             changes |= with_properties(drawing, position, Dictionary(kept))
             _discard_stand_ins(properties)
-        tag = _tag(pdf, drawing.owner, properties.get(Name.MCID))
-        for _ in range(DEEPEST_TREE):
-            _discard_stand_ins(tag)
-            tag = dictionary(tag, Name.P)
+        if isinstance(mark_id := properties.get(Name.MCID), int):
+            mark_ids.add(mark_id)
+    for tag in tags_over(pdf, drawing.owner, mark_ids):
+        _discard_stand_ins(tag)
     return changes
 
 
@@ -61,13 +63,3 @@ def _marks_around(drawing: Drawing, changed: Collection[int]) -> set[int]:
         elif position in changed:
             around.update(open_marks)
     return around
-
-
-def _tag(pdf: Pdf, owner: Object, mark_id: object) -> Object:
-    tree = dictionary(dictionary(pdf.Root, Name.StructTreeRoot), Name.ParentTree)
-    key = owner.get(Name.StructParents)
-    if not (len(tree) and isinstance(key, int) and isinstance(mark_id, int)):
-        return Dictionary()
-    tags = NumberTree(tree if tree.is_indirect else pdf.make_indirect(tree)).get(key)
-    tag = tags[mark_id] if isinstance(tags, Array) and 0 <= mark_id < len(tags) else None
-    return tag if isinstance(tag, Dictionary) else Dictionary()
