@@ -44,6 +44,24 @@ def letter(path, name="{{name}}"):
     return path
 
 
+@pytest.mark.parametrize(
+    ("reference", "parts", "codes"),
+    [
+        ("", {"footnotes": word.footnote("Left over")}, {"UNUSED_TEXT_DROPPED"}),
+        (
+            "",
+            {"others": {"h.xml": ("header", f"<w:hdr {word.NAMESPACES}>{p('Old')}</w:hdr>")}},
+            {"UNUSED_TEXT_DROPPED"},
+        ),
+        (word.note_reference(), {"footnotes": word.footnote("Cited"), "header": p("Shown")}, set()),
+    ],
+    ids=["note", "header", "both in use"],
+)
+def test_text_that_nothing_refers_to_is_not_left_out_silently(docx, join, reference, parts, codes):
+    _, reply = join(docx(p("One"), name="a.docx"), docx(p("Two", reference), name="b.docx", **parts))
+    assert warning_codes(reply) == codes
+
+
 def test_each_file_starts_a_page_and_shows_only_its_own_header(docx, join):
     headed, bare = docx(p("One"), name="a.docx", header=p("Ours")), docx(word.table(["Two"]), name="b.docx")
     output, _ = join(headed, bare, docx(p("Three"), name="c.docx", header=p("Theirs")))

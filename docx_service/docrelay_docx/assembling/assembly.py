@@ -55,6 +55,7 @@ class _Assembly:
         transplant = Transplant(source.package, result.package)
         roots = _content_roots(source)
         self.report.compare_settings(source, name)
+        self.report.unused_text(source, name)
         self._keep_look(source, name, roots, transplant)
         self.report.unbound(name, self._ties.cut(roots))
         self.report.bookmarks_renamed(self._bookmarks.separate(roots))

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from docrelay_docx.assembling.page_counts import can_count_own_pages
 from docrelay_docx.editing.protection import protection_warnings
+from docrelay_docx.editing.tracking.note_keys import uncited_notes
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import W
 from docrelay_docx.wordml.sections import sections
@@ -29,6 +30,7 @@ class Report:
         self._unbound: list[str] = []
         self._stale: list[str] = []
         self._missing: list[str] = []
+        self._unused: list[str] = []
 
     def compare_settings(self, source: Document, name: str) -> None:
         for what, setting in whole_file_settings(source).items():
@@ -76,6 +78,16 @@ class Report:
     def missing(self, name: str, targets: list[str]) -> None:
         self._missing += [f"{target} in {name}" for target in targets]
 
+    def unused_text(self, source: Document, name: str) -> None:
+        """docx_read lists such text, though no page shows it."""
+        roots = source.story_roots()
+        used = {part for parts in sections.named_parts(source) for part in parts.values()}
+        running = source.package.related(source.main.name, "header", "footer")
+        unused = [source.package.xml(part).root for part in running if part not in used]
+        unused += [note for note in uncited_notes(roots) if note.get(W.type, "normal") == "normal"]
+        if any((text.text or "").strip() for holder in unused for text in holder.iter(W.t)):
+            self._unused.append(name)
+
     def warnings(self) -> Warnings:
         add = self._warnings.add
         if self._styles:
@@ -94,6 +106,9 @@ class Report:
         if self._stale:
             message = f"Page numbers in the contents and references of {_files(self._stale)} have moved."
             add(WarningCode.FIELDS_STALE, f"{message} update_fields in docx_edit mends them.")
+        if self._unused:
+            message = f"Notes, headers or footers that nothing refers to in {_files(self._unused)} were left out."
+            add(WarningCode.UNUSED_TEXT_DROPPED, f"{message} No page showed them.")
         if self._missing:
             add(WarningCode.PART_MISSING, f"These parts are named but not held: {listed(self._missing)}.")
         return self._warnings
