@@ -41,6 +41,7 @@ MOST_WORDS = 9
 MOST_SMALL_WORDS = 3
 MOST_SMALL_WORDS_OVER_CAPITALISED = 2
 LONGEST_SHORT_FORM = 2  # letters
+FORM_CONTEXT = 8  # characters
 
 
 def name_in(printed: Printed, span: Span, *, is_expected: bool = False) -> Span | None:
@@ -83,13 +84,14 @@ def legal_forms(printed: Printed, span: Span) -> list[Label]:
 def _is_a_word(form: Label, name: Span) -> bool:
     """As "sa" is, the "Co" of "Co-op", and the "AB" of a postcode. A form that comes first is in capitals."""
     span = form.span
-    if re.search(r"\b[A-Z]\.$", span.before) and span.start - name.start == 2:
+    before = span.before[-FORM_CONTEXT:]
+    if re.search(r"\b[A-Z]\.$", before) and span.start - name.start == 2:
         return True  # the end of "U.S.A."
     if not span.text.isalpha():
         return False
     if span.start == name.start and span.text.istitle():
         return True
-    in_postcode = re.search(r"(?:\d|\d{4} )$", span.before) or re.match(r",? \d{4,5}\b(?! [^\W\d]{4})", span.after)
+    in_postcode = re.search(r"(?:\d|\d{4} )$", before) or re.match(r",? \d{4,5}\b(?! [^\W\d]{4})", span.after)
     return len(span.text) <= LONGEST_SHORT_FORM and (span.text.islower() or bool(in_postcode))
 
 

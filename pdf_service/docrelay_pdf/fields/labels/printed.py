@@ -89,6 +89,7 @@ class Printed:
         self._join_stacked_labels()
         self.dates: dict[Phrase, list[PrintedDate]] = {phrase: find_dates(phrase.text) for phrase in self.phrases}
         self._amounts: dict[Phrase, list[Amount]] = {}
+        self._plain_words: dict[Phrase, list[Token]] = {}
         self._by_concept: dict[str, list[Label]] = defaultdict(list)
         for labels in self.labels.values():
             for label in labels:
@@ -172,15 +173,19 @@ class Printed:
 
     def plain_words(self, span: Span) -> list[Token]:
         """The words that are no label, date, number or currency."""
-        taken = [(label.span.start, label.span.end) for label in self.labels[span.phrase]]
-        taken += [(printed.start, printed.end) for printed in self.dates[span.phrase]]
+        if span.phrase not in self._plain_words:
+            self._plain_words[span.phrase] = self._find_plain_words(span.phrase)
+        return [word for word in self._plain_words[span.phrase] if span.start <= word.start < span.end]
+
+    def _find_plain_words(self, phrase: Phrase) -> list[Token]:
+        taken = {at for label in self.labels[phrase] for at in range(label.span.start, label.span.end)}
+        taken |= {at for printed in self.dates[phrase] for at in range(printed.start, printed.end)}
         return [
             word
-            for word in self.tokens[span.phrase]
-            if span.start <= word.start < span.end
-            and not word.key.isdigit()
-            and span.phrase.text[word.start : word.end] not in currency_signs()
-            and not any(start <= word.start < end for start, end in taken)
+            for word in self.tokens[phrase]
+            if not word.key.isdigit()
+            and phrase.text[word.start : word.end] not in currency_signs()
+            and word.start not in taken
         ]
 
     def is_only_labels(self, span: Span) -> bool:
