@@ -71,8 +71,8 @@ class Reader:
         if element in self._apart or element in self._bookmarked:
             return self._read_paragraph(element, part)
         spelling = hash(etree.tostring(element, encoding="utf-8", with_tail=False))
-        if twin := self.known.get(spelling):
-            return replace(twin, element=element, read_pieces=partial(self._pieces, element, part))
+        if identical := self.known.get(spelling):
+            return replace(identical, element=element, read_pieces=partial(self._pieces, element, part))
         block = self._read_paragraph(element, part)
         if block.is_self_contained and not references(element):
             self.known[spelling] = block

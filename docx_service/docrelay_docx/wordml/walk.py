@@ -104,6 +104,11 @@ class Walk:
                 column += number(cell, W.tcPr, W.gridSpan) or 1
 
 
+def spare_branch_of(element: Element) -> Element | None:
+    """The outermost copy of a text box that holds the element, where Word shows another."""
+    return next(filter(_is_spare, reversed(list(element.iterancestors(*BRANCHES)))), None)
+
+
 def _is_spare(branch: Element) -> bool:
     alternatives = branch.getparent()
     return alternatives is not None and shown_branch(alternatives) is not branch

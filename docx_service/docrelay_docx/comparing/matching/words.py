@@ -30,7 +30,7 @@ class _Line:
         self.tokens: list[Hashable] = list(words)
         other_keys = {piece.key for piece in others}
         for piece, start in zip(pieces, self._piece_starts, strict=False):
-            if piece.name:  # it matches its twin if it has one, and else any of its kin
+            if piece.name:  # it matches an identical piece if there is one, and else any of its kin
                 self.tokens[bisect_right(self.starts, start) - 1] = piece.key if piece.key in other_keys else piece.kin
 
     def between(self, first_token: int, end_token: int) -> str:

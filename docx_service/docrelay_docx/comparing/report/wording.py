@@ -8,7 +8,7 @@ from docrelay_docx.comparing.model import BOOKMARK, OBJECT, PARAGRAPH_BREAK, Blo
 from docrelay_docx.comparing.steps import Edit, Kept, Replaced, kept_in
 from docrelay_docx.comparing.versions import Version
 from docrelay_docx.wordml.elements import Element
-from docrelay_docx.wordml.review.changes import PROPERTY_NAMES
+from docrelay_docx.wordml.review.descriptions import PROPERTY_NAMES
 from docrelay_docx.wordml.styles.sheet import Styles
 from docrelay_docx.wordml.text.content import Content
 from docrelay_runtime.warnings import listed, shortened

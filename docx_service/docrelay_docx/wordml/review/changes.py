@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from docrelay.v1 import docx_read_pb2 as pb
-from docrelay_docx.wordml import objects
 from docrelay_docx.wordml.document import NOTE_OF_REFERENCE, Document
-from docrelay_docx.wordml.elements import MC, Element, M, W, local_name, parent_of, value
+from docrelay_docx.wordml.elements import Element, M, W, parent_of, value
 from docrelay_docx.wordml.review import revisions
+from docrelay_docx.wordml.review.descriptions import changed_properties, text_in, unseen_content
 from docrelay_docx.wordml.review.revisions import CONTROL_RANGES, MOVE_RANGES, WRAPPERS, author_of, marks_in, subject_of
 from docrelay_docx.wordml.text import joins
-from docrelay_docx.wordml.text.content import CHARACTERS, shown_branch
+from docrelay_docx.wordml.walk import spare_branch_of
 
 Kinds = dict[object, "pb.ChangeKind.ValueType"]
 KINDS: Kinds = {
@@ -33,20 +33,6 @@ CONTAINER_MARKS = {W.ins: W.cellIns, W.del_: W.cellDel}
 TABLE_CHANGES = W.all("tblPrChange tblPrExChange tblGridChange trPrChange tcPrChange")
 OTHER_PARTS = ("comments", "styles", "numbering")
 UNITS = (W.r, M.r, M.ctrlPr)
-PROPERTY_NAMES = {
-    **dict.fromkeys(("b", "bCs"), "bold"),
-    **dict.fromkeys(("i", "iCs"), "italic"),
-    **dict.fromkeys(("sz", "szCs"), "size"),
-    **dict.fromkeys(("pStyle", "rStyle", "tblStyle"), "style"),
-    "u": "underline",
-    "rFonts": "font",
-    "jc": "alignment",
-    "ind": "indent",
-    "numPr": "numbering",
-    "shd": "shading",
-    "lang": "language",
-    **dict.fromkeys(("pBdr", "tblBorders", "tcBorders"), "borders"),
-}
 
 
 class Key(NamedTuple):
@@ -110,18 +96,6 @@ def _key(mark: Element) -> Key:
     return Key(mark.tag if mark.tag in KINDS else None, author_of(mark), mark.get(W.date, ""))
 
 
-def _text(container: Element) -> str:
-    nodes = container.iter(W.t, W.delText, M.t, *CHARACTERS)
-    own = (node for node in nodes if parent_of(node).tag != W.tabs and _spare_branch(node) is None)
-    return "".join(CHARACTERS.get(str(node.tag)) or node.text or "" for node in own)
-
-
-def _spare_branch(element: Element) -> Element | None:
-    """The outermost copy of a text box that holds the element, where Word shows another."""
-    branches = reversed(list(element.iterancestors(MC.Choice, MC.Fallback)))
-    return next((branch for branch in branches if shown_branch(parent_of(branch)) is not branch), None)
-
-
 def _paragraph_of(element: Element) -> Element | None:
     return element if element.tag == W.p else next(element.iterancestors(W.p), None)
 
@@ -140,7 +114,7 @@ class _Grouping:
     def read(self, root: Element) -> None:
         every = list(marks_in(root))
         self.order.update((mark, position) for position, mark in enumerate(every))
-        marks = [mark for mark in every if _spare_branch(mark) is None]
+        marks = [mark for mark in every if spare_branch_of(mark) is None]
         for mark in marks:
             if parent_of(mark).tag in (W.trPr, W.tcPr) and mark.tag in KINDS:
                 self._add_alone(mark)
@@ -175,7 +149,7 @@ class _Grouping:
             self.owners[mark] = change
             change.marks.append(mark)
             if change.kind == pb.CHANGE_KIND_FORMAT:
-                change.details.update(dict.fromkeys(_changed_properties(mark)))
+                change.details.update(dict.fromkeys(changed_properties(mark)))
 
     def _merge(self, change: Change, into: Change) -> None:
         if change is not into:
@@ -196,7 +170,7 @@ class _Grouping:
         if mark.tag not in CONTAINER_MARKS.values():
             return next(iter(changes.values()), None) if mark.tag in TABLE_CHANGES else None
         if mark.tag in changes:
-            changes[mark.tag].texts += [" | ", _text(subject_of(mark))]
+            changes[mark.tag].texts += [" | ", text_in(subject_of(mark))]
             return changes[mark.tag]
         change = self._start_alone(mark)
         for other in changes.values():
@@ -219,7 +193,7 @@ class _Grouping:
     def _start_alone(self, mark: Element) -> Change:
         change = self._start(mark)
         if parent_of(mark).tag in (W.trPr, W.tcPr):
-            change.texts.append(" | ".join(map(_text, subject_of(mark).iter(W.tc))))
+            change.texts.append(" | ".join(map(text_in, subject_of(mark).iter(W.tc))))
         elif (style := next(mark.iterancestors(W.style), None)) is not None:
             change.details[f"in the style {value(style, W.name)}"] = None
         return change
@@ -271,7 +245,7 @@ class _Grouping:
         change = carrier or going_on.get(key) or self._start(mark)
         going_on[key] = change
         if not change.marks:
-            change.texts.append(_text(paragraph))
+            change.texts.append(text_in(paragraph))
         self._join(change, mark)
 
     def _read_unit(self, unit: Element, before: dict[Key, Change]) -> dict[Key, Change]:
@@ -288,8 +262,8 @@ class _Grouping:
             change = known or self._start(mark)
             self._join(change, mark)
             if key not in covering and not container:
-                change.texts.append(_text(unit))
-                change.details.update(dict.fromkeys(_unseen_content(unit)))
+                change.texts.append(text_in(unit))
+                change.details.update(dict.fromkeys(unseen_content(unit)))
             covering[key] = change
             of_field[key.tag, key.author] = change
         for reference in unit.iterchildren(*NOTE_OF_REFERENCE):
@@ -300,7 +274,7 @@ class _Grouping:
         """The changes to the field whose marks or code this run holds: half a field must never go without the rest."""
         kinds = [mark.get(W.fldCharType) for mark in unit.iterchildren(W.fldChar)]
         self._fields += [{} for _ in range(kinds.count("begin"))]
-        is_of_field = self._fields and (kinds or not _text(unit))
+        is_of_field = self._fields and (kinds or not text_in(unit))
         changes = self._fields[-1] if is_of_field else {}
         still_open = max(0, len(self._fields) - kinds.count("end"))
         del self._fields[still_open:]
@@ -353,7 +327,7 @@ class _Grouping:
         """A mark in a text box's fallback copy goes with its original."""
         originals: dict[tuple[Element, Key], Iterator[Element]] = {}
         for mark in marks:
-            branch = None if mark in self.owners else _spare_branch(mark)
+            branch = None if mark in self.owners else spare_branch_of(mark)
             if branch is None:
                 continue
             key = _key(mark)
@@ -380,26 +354,3 @@ def _marks_on_paragraph_mark(paragraph: Element) -> Iterator[Element]:
     """Without those of a section that ends there."""
     for properties in paragraph.iterchildren(W.pPr):
         yield from (mark for mark in marks_in(properties) if parent_of(mark).tag != W.sectPr)
-
-
-def _unseen_content(run: Element) -> Iterator[str]:
-    for node in run:
-        if node.tag in NOTE_OF_REFERENCE:
-            yield f"the {local_name(node).removesuffix('Reference')} {node.get(W.id)}"
-        elif node.tag in objects.DRAWINGS:
-            yield "a text box" if objects.is_text_box(node) else "a picture or drawing"
-        elif node.tag == W.fldChar:
-            yield "a field"
-
-
-def _changed_properties(mark: Element) -> list[str]:
-    """By their names in the file, such as `b` and `jc`, unless people know them by another."""
-    if mark.tag not in revisions.PROPERTY_CHANGES:
-        return ["numbering"]
-    old = _shapes(revisions.old_properties(mark))
-    now = _shapes(parent_of(mark))
-    return [PROPERTY_NAMES.get(name, name) for name in old | now if old.get(name) != now.get(name)]
-
-
-def _shapes(properties: Element | None) -> dict[str, tuple[object, ...]]:
-    return {local_name(item): revisions.shape(item) for item in revisions.formatting_in(properties)}
