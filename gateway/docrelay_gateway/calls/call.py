@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,7 @@ class Call:
     progress: ReportProgress
     share: Share  # of the gateway's budget for files in memory
     address: str = ""  # over HTTP: the gateway's URL, as this caller reaches it
+    versions_read: dict[Path, str] = field(default_factory=dict)  # each file's sha256 when `read_path` first read it
 
     @property
     def fence(self) -> Fence:
@@ -50,7 +51,9 @@ class Call:
         """The file counts against the budget until the call ends."""
         path, size = await self._locate(given, start)
         await self.share.take(size)
-        return await self._load(path)
+        snapshot = await self._load(path)
+        self.versions_read.setdefault(path, snapshot.sha256)
+        return snapshot
 
     @asynccontextmanager
     async def borrow(self, given: str, start: Path | None = None) -> AsyncIterator[Snapshot]:

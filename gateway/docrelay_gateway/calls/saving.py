@@ -5,7 +5,7 @@ the write fence, `dry_run` and `expected_sha256`, make backups, and write the au
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -80,6 +80,7 @@ class Destination:
     writer: str
     dry_run: bool = False
     expected_sha256: str | None = None
+    versions_read: Mapping[Path, str] = field(default_factory=dict)  # the call's own, which grows as it reads
 
     def __post_init__(self) -> None:
         if not self.dry_run:
@@ -90,7 +91,7 @@ class Destination:
         """The path that one of the tool's own arguments names, with the call's `dry_run` and `expected_sha256`."""
         path = output_path(call, argument, kind)
         dry_run = call.own.get(DRY_RUN.name, False)
-        return cls(call.environment, path, call.tool, dry_run, call.own.get(EXPECTED_SHA256.name))
+        return cls(call.environment, path, call.tool, dry_run, call.own.get(EXPECTED_SHA256.name), call.versions_read)
 
     async def exists(self) -> bool:
         return await asyncio.to_thread(reading.exists, self.path)
@@ -119,7 +120,10 @@ class Destination:
         return DocrelayError(Code.FILE_EXISTS, f"{self.path} exists. {advice}")
 
     async def replace(self, new: NewFile) -> Saved:
-        """Saves over whatever is there, keeping that as a backup. `expected_sha256` names what is there."""
+        """Saves over whatever is there, keeping that as a backup. `expected_sha256` names what is there.
+
+        If the call has read that file, it must still be as it was, or `new` would undo the change.
+        """
         if self.dry_run:
             if self.expected_sha256 is not None:
                 self._require_expected(await asyncio.to_thread(reading.read, self.environment.fence, self.path))
@@ -127,6 +131,8 @@ class Destination:
         async with writing.turn(self.environment.fence, self.path) as turn:
             old = await turn.current()
             self._require_expected(old)
+            if self.path in self.versions_read:
+                self._require_still(self.versions_read[self.path], old)
             return await self._write(turn, new, old, Backup.ALWAYS)
 
     async def extend(self, old: Snapshot, more: bytes) -> Saved:
@@ -134,9 +140,13 @@ class Destination:
         new = await NewFile.of(old.content + more)
         async with writing.turn(self.environment.fence, self.path) as turn:
             current = await turn.current(likely=old)
-            if not current or current.sha256 != old.sha256:
-                raise DocrelayError(Code.CONFLICT, f"{self.path} changed while this call ran. Repeat the call.")
+            self._require_still(old.sha256, current)
             return await self._write(turn, new, current, Backup.NONE)
+
+    def _require_still(self, sha256: str, current: OpenFile | None) -> None:
+        if not current or current.sha256 != sha256:
+            message = f"{self.path} changed while this call ran. Repeat the call."
+            raise DocrelayError(Code.CONFLICT, message, {"sha256": current and current.sha256})
 
     async def change(
         self, source: Snapshot, make: Make, *, wholesale: bool = False, replayable: bool = False
