@@ -63,3 +63,25 @@ def test_an_output_that_is_no_source_is_replaced_whatever_became_of_it(run, tmp_
     arguments = {"sources": [{"path": "a.pdf"}], "output_path": "b.pdf"}
     run("pdf_assemble", arguments, lambda: (tmp_path / "b.pdf").write_bytes(b"edited"))
     assert [(tmp_path / name).read_bytes() for name in ("b.pdf", "b.orig.pdf")] == [b"made", b"edited"]
+
+
+@pytest.mark.parametrize("dry_run", [False, True])
+@pytest.mark.parametrize(("tool", "name"), [("docx_assemble", "a.docx"), ("pdf_assemble", "a.pdf")])
+def test_joining_says_that_expected_sha256_names_the_output(run, tmp_path, tool, name, dry_run):
+    arguments = {"sources": [{"path": name}], "expected_sha256": sha256(name.encode()), "dry_run": dry_run}
+    failure = run(tool, arguments | {"output_path": f"new/{name}"}).envelope
+    assert failure["code"] == "CONFLICT"
+    assert "names the file to replace, but there is none" in failure["message"]
+    assert not (tmp_path / "new").exists()
+    assert run(tool, arguments | {"output_path": name}).data["sha256"] == sha256(b"made")
+    (schema,) = [offered.input_schema for _, offered in catalogue.TOOLS if offered.name == tool]
+    assert "output_path" in schema["properties"]["expected_sha256"]["description"]
+
+
+@pytest.mark.parametrize("output", ["b.pdf", "new.pdf"])
+def test_converting_takes_expected_sha256_for_its_source(run, tmp_path, output):
+    arguments = {"path": "a.docx", "output_path": output}
+    failure = run("docx_convert", arguments | {"expected_sha256": sha256(b"b.pdf")}).envelope
+    assert (failure["code"], failure["details"]) == ("CONFLICT", {"sha256": sha256(b"a.docx")})
+    run("docx_convert", arguments | {"expected_sha256": sha256(b"a.docx")})
+    assert (tmp_path / output).read_bytes() == b"made"

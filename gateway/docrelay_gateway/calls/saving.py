@@ -6,7 +6,7 @@ the write fence, `dry_run` and `expected_sha256`, make backups, and write the au
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -30,6 +30,7 @@ from docrelay_runtime.warnings import warning
 OUTPUT_PATH = Argument("output_path", "Write here and leave the source alone.")
 DRY_RUN = Argument("dry_run", "Report the result and write nothing.", ("boolean",))
 EXPECTED_SHA256 = Argument("expected_sha256", "Refuse if the file is no longer this version.")
+EXPECTED_OUTPUT_SHA256 = Argument(EXPECTED_SHA256.name, "Refuse unless the file now at output_path is this version.")
 OPEN_ELSEWHERE = "The file seems to be open in Word or LibreOffice. Close it there without saving, then reopen it."
 
 # Has a service change this version of a file, and gives its response, whose `file` is an OutputFile.
@@ -93,6 +94,11 @@ class Destination:
         dry_run = call.own.get(DRY_RUN.name, False)
         return cls(call.environment, path, call.tool, dry_run, call.own.get(EXPECTED_SHA256.name), call.versions_read)
 
+    def made_from(self, source: Snapshot) -> Self:
+        """For a `replace` in which `expected_sha256` names the source, and not what is there."""
+        self._require_expected(source)
+        return replace(self, expected_sha256=None)
+
     async def exists(self) -> bool:
         return await asyncio.to_thread(reading.exists, self.path)
 
@@ -124,6 +130,9 @@ class Destination:
 
         If the call has read that file, it must still be as it was, or `new` would undo the change.
         """
+        if self.expected_sha256 is not None and not await self.exists():
+            message = f"expected_sha256 names the file to replace, but there is none at {self.path}."
+            raise DocrelayError(Code.CONFLICT, f"{message} Leave it out to make a new file.", {"sha256": None})
         if self.dry_run:
             if self.expected_sha256 is not None:
                 self._require_expected(await asyncio.to_thread(reading.read, self.environment.fence, self.path))

@@ -29,5 +29,5 @@ TOOL = Tool(
     Effect.REPLACES,
     AssembleDocxRequest,
     docx_assemble,
-    own=(Argument("output_path", required=True), saving.DRY_RUN, saving.EXPECTED_SHA256),
+    own=(Argument("output_path", required=True), saving.DRY_RUN, saving.EXPECTED_OUTPUT_SHA256),
 )

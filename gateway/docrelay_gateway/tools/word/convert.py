@@ -15,7 +15,9 @@ async def docx_convert(call: Call) -> Reply:
     destination = saving.Destination.of(call, "output_path", OUTPUT_KIND)
     is_pdf = kinds.are_of(kinds.PDF, destination.path.name)
     call.request.target = pb.CONVERSION_TARGET_PDF if is_pdf else pb.CONVERSION_TARGET_DOCX
-    response = await call.environment.docx.call(call.request, await call.read())
+    source = await call.read()
+    destination = destination.made_from(source)
+    response = await call.environment.docx.call(call.request, source)
     saved = await destination.replace(await saving.NewFile.of(response.content))
     data = saved.data(response, without=("content",))
     lines = saved_lines(data | {"dry_run": False})
@@ -31,6 +33,6 @@ TOOL = Tool(
     Effect.REPLACES,
     pb.ConvertDocxRequest,
     docx_convert,
-    own=(PATH, Argument("output_path", required=True)),
+    own=(PATH, Argument("output_path", required=True), saving.EXPECTED_SHA256),
     hidden=("target",),
 )
