@@ -23,14 +23,14 @@ UNSEEN = "\xad\u200b-\u200f\u2060\ufeff"
 # How our own lines begin: an index, a row of indices, a page, table or file, a figure, a hit, a warning and so on.
 MARKERS = (
     r"\[\d+[],]|\| ?\[\d+[],]|-{2,} *(Page|Table|File)\b|\[Figure at|Page \d+, |Not searched:|Warning [A-Z_]+:"
-    r"|More follows\."
+    r"|More follows\.|\[Watermark:|\[Lines are numbered|Merged cells \(rows"
 )
-FALSE_MARKER = re.compile(rf"(?<=[{LINE_BREAKS}])(?=([^\S{LINE_BREAKS}]|[{UNSEEN}])*+({MARKERS}))")
+BLANKS = rf"(?:[^\S{LINE_BREAKS}]|[{UNSEEN}])*+"
 
 
-def escaped(line: str) -> str:
+def escaped(line: str, markers: str = MARKERS) -> str:
     """Puts a backslash wherever a document's text goes on after a line break with what looks like our own marker."""
-    return FALSE_MARKER.sub(r"\\", line)
+    return re.sub(rf"(?<=[{LINE_BREAKS}])(?={BLANKS}(?:{markers}))", r"\\", line)
 
 
 class Picture(NamedTuple):

@@ -2,10 +2,13 @@
 
 from docrelay.v1.docx_search_pb2 import SearchDocxRequest
 from docrelay_gateway.calls.call import Call
-from docrelay_gateway.calls.reply import Reply
+from docrelay_gateway.calls.reply import BLANKS, LINE_BREAKS, Reply, escaped
 from docrelay_gateway.calls.tool import Effect, Tool
 from docrelay_gateway.schema.replies import to_json
 from docrelay_gateway.tools import paragraph_hit
+
+# Escaped in this tool alone, since anywhere else such a line is ordinary prose.
+HEADING_MARKER = rf"Under [^{LINE_BREAKS}]*:{BLANKS}(?:[{LINE_BREAKS}]|\Z)"
 
 
 async def docx_search(call: Call) -> Reply:
@@ -18,7 +21,7 @@ async def docx_search(call: Call) -> Reply:
             lines.append(f"Under {heading or 'no heading'}:")
             last_heading = heading
         lines.append(paragraph_hit.line(hit))
-    return Reply.readable(data, lines)
+    return Reply.readable(data, [escaped(line, HEADING_MARKER) for line in lines])
 
 
 TOOL = Tool(
