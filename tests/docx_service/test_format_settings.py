@@ -97,3 +97,22 @@ def test_a_setting_that_word_does_not_have_is_refused(settings):
 def test_a_level_needs_a_list_that_has_it():
     assert "no level 3" in items(0).refusal(restyle(1, list_level=3)).message
     assert "in no list" in File.of(p("1. Typed")).refusal(restyle(1, restart=True)).message
+
+
+def test_a_typeface_spares_a_symbol_font_that_comes_from_a_style():
+    symbol = '<w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr>'
+    styles = style("Greek", "Greek", symbol, "character") + style("Formula", "Formula", symbol)
+    dose = p("5 ", run("m", '<w:rStyle w:val="Greek"/>'), "g")
+    file = File.of(dose, p("a", run("x", '<w:rFonts w:ascii="Georgia"/>'), style="Formula"), styles=styles)
+    edited = file.edit_both_ways(restyle(1, through=2, font="Arial"))
+    assert edited.texts == ["5 μg", "αx"]
+    assert edited.find("//w:r[w:rPr/w:rFonts/@w:ascii='Arial']/w:t/text()") == ["5 ", "g", "x"]
+
+
+@pytest.mark.parametrize(
+    ("font", "stays"),
+    [("ZapfDingbats", True), ("MT Extra", True), ("Libre Barcode 39", True), ("Calibri (Headings)", False)],
+)
+def test_a_typeface_spares_every_font_that_draws_pictures(font, stays):
+    edited = File.of(p(run("4", f'<w:rFonts w:ascii="{font}"/>'))).edit(restyle(1, font="Arial"))
+    assert edited.find("//w:r//@w:ascii") == [font if stays else "Arial"]

@@ -157,6 +157,14 @@ def test_direct_formatting_goes_unless_it_means_something(docx, restyle, block, 
     assert [x.tag.split("}")[1] for x in find(output, "//w:r/w:rPr/*")] == left
 
 
+@pytest.mark.parametrize("emphasis", ["", "<w:i/>"])
+def test_a_replaced_styles_symbol_font_moves_onto_its_text(product, docx, restyle, emphasis):
+    greek = style("Greek", "Greek", f'<w:rPr><w:rFonts w:ascii="Symbol"/>{emphasis}</w:rPr>')
+    dose = p("5 m", run("g", '<w:rFonts w:ascii="Georgia"/>'), style="Greek")
+    output, _ = restyle(docx(p("Some body text. " * 9), dose, styles=NORMAL + greek))
+    assert product.call("docx_read", path=output)["paragraphs"][1]["text"] == "5 μg"
+
+
 def test_a_box_keeps_its_spacing_so_that_its_text_still_fits(docx, restyle):
     output, _ = restyle(docx(p(word.text_box(p("Boxed"))), styles=NORMAL))
     assert find(output, "//wps:txbx//w:spacing/@w:after") == ["0"]

@@ -3,19 +3,19 @@
 import re
 from collections import Counter
 
+from docrelay_docx.building.properties import update_property
 from docrelay_docx.restyling.roles.usage import Role
 from docrelay_docx.wordml.elements import OFF, Element, M, W, child, discard, ensure, new, parent_of, put, switch, value
 from docrelay_docx.wordml.fonts import FIXED_PITCH
 from docrelay_docx.wordml.measures import twips
 from docrelay_docx.wordml.styles.sheet import Styles
-from docrelay_docx.wordml.text.symbols import PRIVATE_CHARACTER
+from docrelay_docx.wordml.text.appearance import indispensable_font
+from docrelay_docx.wordml.text.symbols import PRIVATE_CHARACTER, is_part_of_text
 
 FONTS, SIZES, COLOURS, SPACING = "fonts", "sizes", "colours", "spacing"
 LOOK = {W.rFonts: FONTS, W.sz: SIZES, W.szCs: SIZES, W.color: COLOURS}
 EMPHASIS = (W.b, W.bCs, W.i, W.iCs)
 SWITCHES = (*EMPHASIS, W.caps, W.smallCaps)
-# In these fonts a character code means another picture, so the font is part of the text.
-SYMBOL_FONT = re.compile(r"^symbol$|dings|dingbat|^mt extra$|^marlett$|barcode|code ?(39|128)|awesome|icons", re.I)
 SIGN_OF_CODE = re.compile(r"[_(){}\[\]<>=/\\$#@*|]|\w\.\w|[a-z][A-Z]|\s-+\w")
 NO_FILL = (None, "auto", "FFFFFF", "ffffff")
 NEAR_WHITE = 0xD0  # the least value of each of red, green and blue
@@ -58,7 +58,7 @@ def _must_stay(item: Element) -> bool:
         return False
     fonts = [text for name, text in item.items() if name != W.hint]
     holder = parent_of(item).getparent()
-    if not fonts or any(map(SYMBOL_FONT.search, fonts)) or holder is None:
+    if not fonts or any(map(is_part_of_text, fonts)) or holder is None:
         return True
     if str(holder.tag).startswith(f"{{{M.URI}}}") or next(holder.iterancestors(M.oMath), None) is not None:
         return True
@@ -94,6 +94,7 @@ class Cleaner:
         self._keep_fixed_pitch = keep_fixed_pitch
         self._draft = draft
         self._template = template
+        self._has_symbol_styles = any(indispensable_font(draft, style_id, None) for style_id in draft.by_id)
         self._page_was_dark = page_was_dark
         self._inherited: dict[tuple[Styles, str | None, str, str], Element | None] = {}
         self.removed: Counter[str] = Counter()
@@ -108,6 +109,8 @@ class Cleaner:
         runs = _own(paragraph, W.r)
         self._keep_switch(W.rPr, W.vanish, old, new_style, paragraph, runs)
         self._keep_switch(W.pPr, W.bidi, old, new_style, paragraph, runs)
+        if self._has_symbol_styles:
+            self._keep_symbol_fonts(runs, old)
         if on_dark:
             self._keep_white(runs, old)
         if role is Role.HEADING:
@@ -169,6 +172,19 @@ class Cleaner:
         for owner in owners:
             if child(owner, holder, tag) is None:
                 put(ensure(owner, holder), new(tag) if was_on else new(tag, val=0))
+
+    def _keep_symbol_fonts(self, runs: list[Element], old: str) -> None:
+        """Without its old style's font, a Greek letter would turn into a Latin one."""
+        for run in runs:
+            if indispensable_font(self._draft, old, child(run, W.rPr)):
+                self._name_symbol_font(ensure(run, W.rPr), old)
+            if (before_change := child(run, W.rPr, W.rPrChange, W.rPr)) is not None:
+                self._name_symbol_font(before_change, old)
+
+    def _name_symbol_font(self, properties: Element, old: str) -> None:
+        font, own = indispensable_font(self._draft, old, properties), child(properties, W.rFonts)
+        if font and (own is None or own.get(W.ascii) != font):
+            update_property(properties, W.rFonts, ("hAnsiTheme",), ascii=font, hAnsi=font)
 
     def _keep_white(self, runs: list[Element], old: str) -> None:
         """Text on a dark fill stays readable without its old style."""

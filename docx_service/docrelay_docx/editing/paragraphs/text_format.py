@@ -10,8 +10,8 @@ from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import Element, W, child, discard, duplicate, new, parent_of, put, switch, value
 from docrelay_docx.wordml.review.revisions import shape
 from docrelay_docx.wordml.styles.sheet import Styles
+from docrelay_docx.wordml.text.appearance import indispensable_font
 from docrelay_docx.wordml.text.content import EQUATIONS
-from docrelay_docx.wordml.text.symbols import symbol
 from docrelay_runtime.search.finding import Span
 from docrelay_runtime.warning_codes import WarningCode
 
@@ -97,7 +97,7 @@ def _format_run(wanted: TextFormat, context: _Context, properties: Element) -> N
     if wanted.color:
         _set(properties, new(W.color, val=wanted.color))
     if wanted.font:
-        _set_typeface(properties, wanted.font)
+        _set_typeface(context, properties, wanted.font)
     if wanted.size:
         for tag in (W.sz, W.szCs):
             _set(properties, new(tag, val=wanted.size))
@@ -107,10 +107,9 @@ def _format_run(wanted: TextFormat, context: _Context, properties: Element) -> N
         _set(properties, new(W.highlight, val=wanted.highlight))
 
 
-def _set_typeface(properties: Element, font: str) -> None:
+def _set_typeface(context: _Context, properties: Element, font: str) -> None:
     """A symbol font stays, since its letters would turn into others."""
-    old = child(properties, W.rFonts)
-    if old is None or symbol(old.get(W.ascii, ""), ord("a")) == "a":
+    if not indispensable_font(context.styles, context.style_id, properties):
         names = dict.fromkeys(("ascii", "hAnsi", "eastAsia", "cs"), font)
         update_property(properties, W.rFonts, THEME_FONTS, **names)
 

@@ -9,7 +9,7 @@ from docrelay_docx.wordml.text import figures, symbols
 
 TELLING_PROPERTIES = (W.vanish, W.strike, W.dstrike, W.vertAlign, W.rFonts)
 # Without one of these in its bytes, the styles part need not be parsed for every paragraph.
-TELLING_WORDS = (b"vanish", b"strike", b'"Symbol"', b"dings")
+TELLING_WORDS = (b"vanish", b"strike", *symbols.SYMBOL_FONT_WORDS)
 SAYS_NOTHING = (*OFF, "baseline")
 FONTS, ASCII_FONT, VALUE = W.rFonts, W.ascii, W.val
 
@@ -75,6 +75,21 @@ def of_style(styles: Styles, style_id: str | None) -> Appearance:
 def of_font(font: Element) -> Appearance:
     """What a w:rPr says by itself, without its style."""
     return _overlaid(PLAIN, font.iterchildren(*TELLING_PROPERTIES))
+
+
+def indispensable_font(styles: Styles, style_id: str, font: Element | None) -> str:
+    """The typeface that a w:rPr ends up with in a paragraph of this style, if that is part of its text."""
+    settings = [
+        *styles.font_settings(style_id, (FONTS,)),
+        *styles.font_settings(value(font, W.rStyle) or "", (FONTS,)),
+        *(() if font is None else font.iterchildren(FONTS)),
+    ]
+    for setting in reversed(settings):
+        if setting.get(W.asciiTheme):
+            break
+        if name := setting.get(ASCII_FONT):
+            return name if symbols.is_part_of_text(name) else ""
+    return ""
 
 
 def _overlaid(appearance: Appearance, settings: Iterable[Element]) -> Appearance:

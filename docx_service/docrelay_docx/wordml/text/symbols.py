@@ -48,11 +48,21 @@ WINGDINGS = {
 }
 WINGDINGS_2 = {0x4F: "✗", 0x50: "✓", 0x51: "☒", 0x52: "☑", 0x53: "☒", 0x54: "☒", 0xA3: "☐"}
 FONTS = {"symbol": SYMBOL, "wingdings": WINGDINGS, "wingdings 2": WINGDINGS_2}
+SYMBOL_FONT = re.compile(r"^symbol$|(?<!hea)dings|dingbat|^mt extra$|^marlett$", re.IGNORECASE)
+# One of these stands in the bytes of a part that names such a font.
+SYMBOL_FONT_WORDS = (b'"Symbol"', b"dings", b"ingbat", b"MT Extra", b"Marlett")
+# These draw pictures too, but what was typed says what they show, so it is read as it is.
+BARCODE_OR_ICON_FONT = re.compile(r"barcode|code ?(39|128)|awesome|icons", re.IGNORECASE)
 
 
 @lru_cache
 def is_symbol_font(font: str) -> bool:
-    return font.lower() in FONTS or font.lower().startswith(("wingdings", "webdings"))
+    return bool(SYMBOL_FONT.search(font))
+
+
+def is_part_of_text(font: str) -> bool:
+    """Whether its text would show something else in another font."""
+    return is_symbol_font(font) or bool(BARCODE_OR_ICON_FONT.search(font))
 
 
 def symbol(font: str, code: int) -> str:
