@@ -38,8 +38,8 @@ def lines_run(job):
     return count
 
 
-def edit(blocks, name, operations, **options):
-    content = word.zipped(word.parts(*blocks))
+def edit(blocks, name, operations, related=None, **options):
+    content = word.zipped(word.parts(*blocks, **related or {}))
     request = ParseDict({"operations": [{name: item} for item in operations], **options}, EditDocxRequest())
     return lambda: runner.edit(Source("", len(content), "", content), request)
 
@@ -70,6 +70,12 @@ def new_rows(count):
     return edit([table(*[["a"]] * count), p()], "insert_row_after", operations)
 
 
+def deleting_notes(count):
+    blocks = [p("Claim", word.note_reference(number)) for number in range(count)]
+    notes = "".join(word.footnote("Proof", id=number) for number in range(count))
+    return edit([*blocks, p()], "delete_paragraph", [{"index": 1, "through": count}], {"footnotes": notes})
+
+
 def fill(count):
     blanks = [p(f"{{{{name{number}}}}}") for number in range(count)]
     values = {f"name{number}": "Ann" for number in range(count)} | {"items": [{"name": "Nut"}] * count}
@@ -94,6 +100,7 @@ JOBS = {
     "tracked insertions": lambda n: on_each_paragraph(n, "insert_paragraph_after", True, text="More"),
     "tracked deletions": lambda n: on_each_paragraph(n, "delete_paragraph", True),
     "comments": lambda n: on_each_paragraph(n, "add_comment", text="Why?"),
+    "deleting notes": deleting_notes,
     "rows": new_rows,
     "fills": fill,
     "links in blocks": linking_blocks,

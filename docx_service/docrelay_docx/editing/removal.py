@@ -1,6 +1,7 @@
 """Deletes paragraphs, rows and cells, keeping the structure around them whole and naming what goes with them."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from docrelay.errors import Code, DocrelayError
 from docrelay_docx.building import runs
@@ -9,11 +10,12 @@ from docrelay_docx.editing.paragraphs.list_levels import drop_number
 from docrelay_docx.editing.text import existing_runs
 from docrelay_docx.editing.text.paragraph_warnings import ParagraphWarnings
 from docrelay_docx.editing.text.replacements import ZONE_REMOVED, describe, is_page_break
+from docrelay_docx.editing.tracking.note_keys import NoteKey, note_key, notes_in
 from docrelay_docx.editing.tracking.resolution import LAST_EDIT_BOOKMARK
 from docrelay_docx.editing.tracking.tracked_blocks import Deletions
 from docrelay_docx.editing.tracking.tracker import Tracker
 from docrelay_docx.wordml import objects, structure
-from docrelay_docx.wordml.document import Document, Paragraph
+from docrelay_docx.wordml.document import NOTE_OF_REFERENCE, Document, Paragraph
 from docrelay_docx.wordml.elements import Element, W, child, detach, parent_of
 from docrelay_docx.wordml.review.revisions import RANGE_MARKS, marks_by_range, range_key
 from docrelay_docx.wordml.text.content import Content
@@ -23,7 +25,6 @@ from docrelay_runtime.warnings import Warnings, shortened
 
 # A warning's code, and the thing that goes.
 Loss = tuple[WarningCode, str]
-NOTE_PARTS = {W.footnoteReference: "footnotes", W.endnoteReference: "endnotes"}
 NOTE_NUMBERS = W.all("footnoteRef endnoteRef")
 HOLDS_A_JOIN = "the paragraph before it is being joined to it by a tracked change"
 
@@ -108,8 +109,8 @@ class Removal:
     def _anchored_losses(self, paragraph: Element) -> Iterator[Loss]:
         """Under tracking, comments and others' changes stay."""
         untracked_only = () if self._tracker else (W.commentReference, W.del_, W.ins, W.moveFrom, W.moveTo)
-        for item in paragraph.iter(*NOTE_PARTS, W.bookmarkStart, *untracked_only):
-            if item.tag in NOTE_PARTS:
+        for item in paragraph.iter(*NOTE_OF_REFERENCE, W.bookmarkStart, *untracked_only):
+            if item.tag in NOTE_OF_REFERENCE:
                 yield WarningCode.NOTE_REMOVED, self._describe_note(item)
             elif item.tag == W.commentReference:
                 yield WarningCode.COMMENT_REMOVED, f"comment {item.get(W.id)}"
@@ -120,7 +121,8 @@ class Removal:
                 yield WarningCode.BOOKMARK_REMOVED, what
 
     def _describe_note(self, reference: Element) -> str:
-        words = "".join(text.text or "" for note in self._notes(reference) for text in note.iter(W.t))
+        note = self._notes.get(note_key(reference))
+        words = "" if note is None else "".join(text.text or "" for text in note.iter(W.t))
         kind = "footnote" if reference.tag == W.footnoteReference else "endnote"
         return f"the {kind} {shortened(words.strip())!r}"
 
@@ -128,7 +130,7 @@ class Removal:
         """Removes the notes and comments that nothing refers to any more."""
         if not self._lost_references:
             return
-        kinds = (*NOTE_PARTS, W.commentReference)
+        kinds = (*NOTE_OF_REFERENCE, W.commentReference)
         in_use = {(item.tag, item.get(W.id)) for root in self._roots for item in root.iter(*kinds)}
         for reference in self._lost_references:
             if (reference.tag, reference.get(W.id)) in in_use:
@@ -136,7 +138,7 @@ class Removal:
             if reference.tag == W.commentReference:
                 self._comments.add(reference.get(W.id, ""))
                 continue
-            for note in self._notes(reference):
+            if (note := self._notes.pop(note_key(reference), None)) is not None:
                 for comment_id in (item.get(W.id, "") for item in note.iter(W.commentReference)):
                     self._comments.add(comment_id)
                     self._name(WarningCode.COMMENT_REMOVED, "note", f"comment {comment_id}")
@@ -150,11 +152,11 @@ class Removal:
 
     def _release(self, element: Element) -> None:
         if not self._tracker:
-            self._lost_references += element.iter(*NOTE_PARTS, W.commentReference)
+            self._lost_references += element.iter(*NOTE_OF_REFERENCE, W.commentReference)
 
-    def _notes(self, reference: Element) -> list[Element]:
-        part = self._document.part(NOTE_PARTS[str(reference.tag)])
-        return [note for note in part.root if note.get(W.id) == reference.get(W.id)] if part else []
+    @cached_property
+    def _notes(self) -> dict[NoteKey, Element]:
+        return notes_in(self._roots)
 
     def _empty(self, paragraph: Element, numbers: list[Element], field_nodes: list[Element]) -> None:
         if self._deletions:
