@@ -113,3 +113,17 @@ def test_a_title_or_a_defined_term_is_set_apart_as_in_its_siblings(edit, underli
     assert edited.texts[edit["index"]] == edit["text"]
     assert edited.find(f"{new}/w:r[w:rPr/w:u]/w:t/text()") == underlined
     assert edited.find(f"{new}/w:r[w:rPr/w:b]/w:t/text()") == bold
+
+
+UPRIGHT = '<w:sectPr><w:pgSz w:w="11906" w:h="16838"/></w:sectPr>'
+TURNED = '<w:sectPr><w:pgSz w:w="16838" w:h="11906" w:orient="landscape"/></w:sectPr>'
+
+
+@pytest.mark.parametrize(
+    ("index", "where", "width"),
+    [(0, "after", 9026), (2, "before", 9026), (1, "after_table", 9026), (2, "after", 13958), (3, "before", 13958)],
+)
+def test_markdown_is_as_wide_as_the_section_that_it_lands_in(index, where, width):
+    file = File.of(table(["Cell"]), p("Upright", properties=UPRIGHT), p("Turned", properties=TURNED), p("End"))
+    edited = file.edit(markdown(index, "| New |\n|---|\n| 1 |", where=where))
+    assert edited.find("sum(//w:tbl[.//w:t='New']//w:gridCol/@w:w)") == width

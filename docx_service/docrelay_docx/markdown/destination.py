@@ -1,17 +1,16 @@
 """Where Markdown goes: the story, the room that it has there, and what ordinary text looks like there."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from docrelay_docx.building.properties import new_properties, paragraph_properties, run_properties
+from docrelay_docx.building.properties import paragraph_properties, run_properties
 from docrelay_docx.building.tables import CELL_PADDING_TWIPS
 from docrelay_docx.editing.text import looks
 from docrelay_docx.package.xml_part import XmlPart
 from docrelay_docx.wordml.document import BODY, Document, Paragraph
-from docrelay_docx.wordml.elements import Element, W, child, duplicate, number, value
+from docrelay_docx.wordml.elements import Element, W, duplicate, number, value
 from docrelay_docx.wordml.inheritance import paragraph_setting
 from docrelay_docx.wordml.measures import EMU_PER_TWIP, measure, twips
 from docrelay_docx.wordml.sections import sections
@@ -62,9 +61,11 @@ def whole_body(document: Document, table_style: str | None) -> Destination:
     return destination
 
 
-def after(document: Document, anchor: Paragraph | None) -> Destination:
-    """With no anchor, the very start."""
-    destination = Destination(document, document.main, *page_room(_section_after(document, anchor)))
+def beside(document: Document, anchor: Paragraph | None, section: Element | None = None) -> Destination:
+    """With no anchor, the very start. `section` is the w:sectPr there, if it may not be the anchor's."""
+    if section is None:
+        section = sections.section_of(document, anchor)
+    destination = Destination(document, document.main, *page_room(section))
     body = document.body
     destination.table_style, container = document.once(usual_table_style), body
     if anchor:
@@ -102,22 +103,6 @@ def usual_table_style(document: Document) -> str | None:
         ):
             return style_id
     return None
-
-
-def _section_after(document: Document, anchor: Paragraph | None) -> Element:
-    ends = document.once(_section_ends)
-    following = bisect_right(ends, anchor.index if anchor else 0, key=lambda end: end[0])
-    return ends[following][1]
-
-
-def _section_ends(document: Document) -> list[tuple[int, Element]]:
-    """Each section's properties, with the index of the paragraph that holds them. The last stand after them all."""
-    ends = []
-    for paragraph in document.paragraphs:
-        if (section := child(paragraph.element, W.pPr, W.sectPr)) is not None:
-            ends.append((paragraph.index, section))
-    last = child(document.body, W.sectPr)
-    return [*ends, (len(document.paragraphs) + 1, new_properties(W.sectPr) if last is None else last)]
 
 
 def _look_in(document: Document, container: Element) -> looks.Look | None:

@@ -25,12 +25,14 @@ class Phrase:
 
     def plain_text(self) -> str:
         """What it reads as. Asking adds no note to the file."""
-        room = destination.after(self._batch.document, None)
+        room = destination.beside(self._batch.document, None)
         return Content(self._write(room, None, lambda _: runs.run_of([]))).text
 
-    def paragraph(self, near: Paragraph | None, look: looks.Look | None = None) -> Element:
+    def paragraph(
+        self, near: Paragraph | None, look: looks.Look | None = None, section: Element | None = None
+    ) -> Element:
         """For the story of `near`, with notes of its own. Without a look, it has only what the Markdown says."""
-        room = destination.after(self._batch.document, near)
+        room = destination.beside(self._batch.document, near, section)
         return self._write(room, look, blocks.note_writer(self._conversion, room))
 
     def _write(

@@ -1,7 +1,6 @@
 """insert_markdown_after."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from docrelay.errors import invalid
@@ -33,8 +32,9 @@ def insert_markdown_after(batch: Batch, edit: InsertMarkdownAfter, result: Opera
     is_like_a_heading = model is not None and document.styles.heading_level(model.element) is not None
     place = placing.place_of(batch, edit.index, edit.where, has_heading or is_like_a_heading)
     anchor = placing.neighbour_of(place)
-    room = destination.after(document, anchor)
-    room.section = _section_at(batch, place)
+    section = placing.section_of(document, place)
+    room = destination.beside(document, anchor, section)
+    room.section = _place_in_section(batch, place, section)
     if model and not (has_heading and is_like_a_heading):
         room.body, room.font = looks.look_of(model.element, model.content)
         room.needs_gaps = False
@@ -52,15 +52,13 @@ def insert_markdown_after(batch: Batch, edit: InsertMarkdownAfter, result: Opera
     batch.insert(place, added)
 
 
-def _section_at(batch: Batch, place: Place) -> destination.SectionPlace | None:
+def _place_in_section(batch: Batch, place: Place, section: Element) -> destination.SectionPlace | None:
     """None inside a cell, a control or another story."""
     body = batch.document.body
     before, following = placing.blocks_around(place, body)
     if any(block is not None and block.getparent() is not body for block in (before, following)):
         return None
-    later = [] if following is None else chain([following], following.itersiblings())
-    section = next((item for block in later for item in block.iter(W.sectPr)), child(body, W.sectPr))
-    if section is None or not batch.document.paragraphs:
+    if section.getparent() is None or not batch.document.paragraphs:
         return None
 
     def change(step: Callable[[Element], None]) -> None:

@@ -22,9 +22,9 @@ class NewText:
             self._phrase = Phrase(batch, self.plain)
             self.plain = self._phrase.plain_text()
 
-    def paragraph(self, near: Paragraph | None, look: Look) -> Element:
+    def paragraph(self, near: Paragraph | None, look: Look, section: Element) -> Element:
         if self._phrase:
-            return self._phrase.paragraph(near, look)
+            return self._phrase.paragraph(near, look, section)
         return paragraphs.text_paragraph(self._batch.document, self.plain, look.properties, look.font)
 
     def mark_up(self, paragraph: Paragraph, match: Span) -> None:

@@ -36,7 +36,7 @@ def insert_paragraph_after(batch: Batch, edit: pb.InsertParagraphAfter, result: 
     place = placing.place_of(batch, edit.index, edit.where, is_heading)
     look = looks.look_of(model.element, model.content) if model else _look_at(document, place, style_id)
     neighbour = placing.neighbour_of(place)
-    paragraph = text.paragraph(neighbour, look)
+    paragraph = text.paragraph(neighbour, look, placing.section_of(document, place))
     if not edit.as_markdown and (opening := lead_ins.lead_in(text.plain)):
         lead_ins.set_apart(paragraph, opening, document.once(Siblings).of_new(paragraph, model or neighbour))
     batch.insert(place, [paragraph])
@@ -47,7 +47,7 @@ def insert_paragraph_after(batch: Batch, edit: pb.InsertParagraphAfter, result: 
 def _look_at(document: Document, place: Place, style_id: str | None) -> looks.Look:
     anchor = placing.neighbour_of(place)
     if style_id is None and place.side is Side.AFTER_TABLE:
-        body_text = destination.after(document, anchor)
+        body_text = destination.beside(document, anchor)
         return looks.Look(body_text.body, body_text.font)
     if style_id is None and anchor:
         style_id = _next_style(anchor) if place.side is Side.AFTER else None

@@ -72,7 +72,7 @@ def _sized(batch: Batch, paragraph: Paragraph, drawing: Element, picture: Pictur
     """As wide as the old one, unless it would then be higher than both that and the page's text."""
     width = swapping.width_of(drawing) or picture.width
     picture = picture._replace(width=width, height=max(1, round(picture.height * width / picture.width)))
-    room = max(destination.after(batch.document, paragraph).height * EMU_PER_TWIP, fitting.extent(drawing)[1])
+    room = max(destination.beside(batch.document, paragraph).height * EMU_PER_TWIP, fitting.extent(drawing)[1])
     if picture.height <= room:
         return picture
     message = "At the old one's width the picture would be higher than the page, so it is narrower."

@@ -7,8 +7,9 @@ from docrelay_docx.editing.paragraphs import places, ranges
 from docrelay_docx.editing.paragraphs.places import Place, Side
 from docrelay_docx.editing.removal import NOTE_NUMBERS
 from docrelay_docx.wordml import structure
-from docrelay_docx.wordml.document import Paragraph
+from docrelay_docx.wordml.document import Document, Paragraph
 from docrelay_docx.wordml.elements import Element, W, child
+from docrelay_docx.wordml.sections import sections
 from docrelay_runtime.warning_codes import WarningCode
 
 SIDES: dict[object, Side] = {pb.PLACEMENT_BEFORE: Side.BEFORE, pb.PLACEMENT_AFTER_TABLE: Side.AFTER_TABLE}
@@ -49,6 +50,13 @@ def neighbour_of(place: Place) -> Paragraph | None:
     beside = (structure.neighbour(table, backwards) for backwards in (False, True))
     paragraphs = (place.paragraph.document.by_element.get(block) for block in beside if block is not None)
     return next(filter(None, paragraphs), None)
+
+
+def section_of(document: Document, place: Place) -> Element:
+    """The w:sectPr of the section that the place is in."""
+    if place.paragraph and place.side is Side.AFTER:
+        return sections.section_after(document, place.paragraph)
+    return sections.section_of(document, place.paragraph)
 
 
 def blocks_around(place: Place, body: Element) -> tuple[Element | None, Element | None]:

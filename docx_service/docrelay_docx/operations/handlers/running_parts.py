@@ -106,7 +106,7 @@ def _ensure_paragraph(document: Document, part: XmlPart, kind: str) -> None:
 def _blocks(batch: Batch, text: str, model: Paragraph, section: Element) -> list[Element]:
     from docrelay_docx.markdown import blocks, parsing  # most edits need no parser
 
-    room = destination.after(batch.document, model)
+    room = destination.beside(batch.document, model)
     if model.surroundings.cell is None:
         room.width = sections.text_width(section)
     room.takes_page_fields = True

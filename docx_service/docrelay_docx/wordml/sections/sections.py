@@ -1,6 +1,7 @@
 """A document's sections: their pages, and the headers and footers that they show."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from docrelay_docx.wordml.document import BODY, Document, Paragraph
 from docrelay_docx.wordml.elements import Element, R, W, child, new, parent_of, switch
@@ -34,10 +35,34 @@ def with_sections(document: Document) -> Iterator[tuple[Paragraph, Element]]:
         waiting.append(paragraph)
         if ending is None:
             ending = child(paragraph.element, W.pPr, W.sectPr)
-    if ending is None:
-        ending = child(document.body, W.sectPr)
-    last = new(W.sectPr) if ending is None else ending
+    last = _last_section(document) if ending is None else ending
     yield from ((item, last) for item in waiting)
+
+
+def section_of(document: Document, paragraph: Paragraph | None) -> Element:
+    """With no paragraph, the first section. For one of another story, the last."""
+    by_paragraph = document.once(_by_paragraph)
+    found = by_paragraph.get(paragraph) if paragraph else next(iter(by_paragraph.values()), None)
+    return _last_section(document) if found is None else found
+
+
+def section_after(document: Document, paragraph: Paragraph) -> Element:
+    """That of what is put after the paragraph, which may end its own."""
+    if child(paragraph.element, W.pPr, W.sectPr) is None:
+        return section_of(document, paragraph)
+    for following in islice(document.paragraphs, paragraph.index, None):
+        if following.surroundings.box is None:
+            return section_of(document, following)
+    return _last_section(document)
+
+
+def _by_paragraph(document: Document) -> dict[Paragraph, Element]:
+    return dict(with_sections(document))
+
+
+def _last_section(document: Document) -> Element:
+    last = child(document.body, W.sectPr)
+    return new(W.sectPr) if last is None else last
 
 
 def main_section(document: Document) -> Element:
