@@ -10,6 +10,7 @@ import pytest
 from PIL import Image, ImageFilter
 from reportlab.lib.utils import ImageReader
 
+from docrelay_gateway.calls.reply import Reply
 from docrelay_gateway.serving import clients
 from tests.support import pdfs, word
 from tests.support.product import start, warning_codes
@@ -32,6 +33,20 @@ def test_codex_gets_pictures_and_text_and_is_told_when_it_will_cut_a_reply(tmp_p
     assert ([block.type for block in page.content], page.structured_content) == (["image", "text"], None)
     assert "lower max_chars" in long.content[0].text
     assert long.content[1].text.count("word") == 12_000
+
+
+@pytest.mark.parametrize("name", ["codex-mcp-client", "claude-code"])
+@pytest.mark.parametrize("chars", [49_000, 60_000])
+def test_a_long_reply_of_either_form_is_warned_of_once(name, chars):
+    page = {"text": "a" * chars, "truncated": False, "warnings": []}
+    for reply in (Reply.json(page), Reply.readable(page, [page["text"]])):
+        assert f"{clients.named(name).caution(reply)}{reply.text}".count("LARGE_REPLY") == 1
+
+
+def test_a_long_text_brings_no_warning_to_a_client_that_loses_nothing():
+    page = {"text": "a" * 60_000, "truncated": False, "warnings": []}
+    reply = Reply.readable(page, [page["text"]])
+    assert (clients.named("gemini-cli").caution(reply), reply.data, reply.text) == (None, page, page["text"])
 
 
 @pytest.mark.parametrize(

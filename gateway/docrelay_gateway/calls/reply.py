@@ -45,6 +45,7 @@ class Reply:
     data: Json
     text: str
     picture: Picture | None = None
+    caution: str | None = None  # for a client that would cut the text, unless the reply warns of that itself
 
     @classmethod
     def readable(cls, data: Json, lines: list[str], picture: Picture | None = None) -> "Reply":
@@ -63,7 +64,9 @@ class Reply:
         else:
             lines = _first_lines(lines, MOST_SHOWN_CHARS)
             data = _shortened(data, MOST_DATA_CHARS)
-        return cls(data, "\n".join(map(escaped, lines + closing)), picture)
+        text = "\n".join(map(escaped, lines + closing))
+        message = _too_long(data, text)
+        return cls(data, text, picture, message and f"Warning {WarningCode.LARGE_REPLY}: {message}")
 
     @classmethod
     def json(cls, data: Json, most_chars: int = MOST_SHOWN_CHARS) -> "Reply":
@@ -72,9 +75,7 @@ class Reply:
         if not _is_paged(data):
             data = _shortened(data, most_chars)
         text = _compact(data)
-        if len(text) > LARGE_REPLY_CHARS:
-            advice = "Ask for less at a time." if _is_paged(data) else "It cannot be paged."
-            message = f"This reply has {len(text):,} characters, which some clients do not show whole. {advice}"
+        if message := _too_long(data, text):
             data = _with_warning(data, WarningCode.LARGE_REPLY, message)
             text = _compact(data)
         return cls(data, text)
@@ -86,6 +87,14 @@ def _compact(data: Json) -> str:
 
 def _is_paged(data: Json) -> bool:
     return "truncated" in data or "has_more" in data
+
+
+def _too_long(data: Json, text: str) -> str | None:
+    if len(text) <= LARGE_REPLY_CHARS:
+        return None
+    budget = "limit" if "has_more" in data else "max_chars"
+    advice = f"If part is missing, repeat the call with a lower {budget}." if _is_paged(data) else "It cannot be paged."
+    return f"This reply has {len(text):,} characters, and some clients show about {LARGE_REPLY_CHARS:,}. {advice}"
 
 
 def _with_fewer_warnings(data: Json) -> Json:

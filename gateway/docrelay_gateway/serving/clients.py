@@ -7,24 +7,19 @@ from docrelay_gateway.calls.reply import Reply
 
 class Client(NamedTuple):
     hides_text: bool = False  # it shows structuredContent, if there is any, in place of the text and pictures
-    most_chars: int | None = None  # of a text that reaches the model whole
+    cuts_long_text: bool = False
 
     def gets_structured(self, form: str) -> bool:
         return form == "both" or (form == "auto" and not self.hides_text)
 
     def caution(self, reply: Reply) -> str | None:
-        if self.most_chars is None or len(reply.text) <= self.most_chars or "truncated" not in reply.data:
-            return None
-        return (
-            f"Warning LARGE_REPLY: This reply has {len(reply.text):,} characters, and your client shows about "
-            f"{self.most_chars:,}. If part is missing, repeat the call with a lower max_chars."
-        )
+        return reply.caution if self.cuts_long_text else None
 
 
 # By how a client's name or User-Agent begins, in lower case.
 CLIENTS = {
-    "claude-code": Client(hides_text=True, most_chars=50_000),
-    "codex": Client(hides_text=True, most_chars=48_000),
+    "claude-code": Client(hides_text=True, cuts_long_text=True),
+    "codex": Client(hides_text=True, cuts_long_text=True),
     "visual studio code": Client(hides_text=True),
     "code - oss": Client(hides_text=True),
     "vscodium": Client(hides_text=True),
