@@ -3,15 +3,15 @@
 import re
 import unicodedata
 
-from docrelay_pdf.engines.strings import LINE_END_HYPHEN, well_formed
+from docrelay_pdf.engines.strings import CJK, LINE_END_HYPHEN, well_formed
 from docrelay_runtime.search.folding import PLAIN_FORMS, SOFT_HYPHEN
 
 UNSEEN_MARKS = "\u200b\u200c\u200d\ufeff\u0640"
 PDF_FORMS = PLAIN_FORMS | str.maketrans(LINE_END_HYPHEN, SOFT_HYPHEN, UNSEEN_MARKS)
 NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # a pattern that opens with a repeat is slow to find
-CJK = "\u2e80-\u30ff\u31f0-\u9fff"
 # Lines of Chinese or Japanese break anywhere, and a line may end in a hyphen that PDFium has not marked.
-SPACE_IN_CJK = re.compile(f" (?<=[{CJK}] )(?=[{CJK}])")
+LINE_END_IN_CJK = re.compile(rf"(?<={CJK.pattern})[^\S\r\n]*[\r\n]\s*(?={CJK.pattern})")
+SPACE_IN_CJK = re.compile(f" (?<={CJK.pattern} )(?={CJK.pattern})")
 HYPHEN_AT_LINE_END = re.compile(r"-(?<=\w-) ?\r\n")
 PIECE = re.compile(
     r"([!-,.-~]+(?![\u0300-\u036f]))|[\ud800-\udbff][\udc00-\udfff]|.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*",
@@ -20,9 +20,12 @@ PIECE = re.compile(
 
 
 def folded(text: str) -> str:
+    has_cjk = not text.isascii() and bool(CJK.search(text))
+    if has_cjk:
+        text = LINE_END_IN_CJK.sub("", text)  # first, since full-width punctuation is about to become ASCII
     text = HYPHEN_AT_LINE_END.sub(SOFT_HYPHEN, _plain(text))
     text = " ".join(text.split()).replace(SOFT_HYPHEN + " ", SOFT_HYPHEN)
-    return text if text.isascii() else SPACE_IN_CJK.sub("", text)
+    return SPACE_IN_CJK.sub("", text) if has_cjk else text
 
 
 def _plain(text: str) -> str:

@@ -13,8 +13,11 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 from docrelay.errors import DocrelayError
 from docrelay.v1.pdf_edit_pb2 import EditPdfRequest
 from docrelay_pdf.writing import files, runner
-from docrelay_pdf.writing.redaction import pages
+from docrelay_pdf.writing.redaction import hits, pages
 from docrelay_pdf.writing.redaction.content import eraser, text
+from docrelay_pdf.writing.redaction.content.interpreter import Interpreter
+from docrelay_pdf.writing.redaction.phrases import Phrase
+from docrelay_runtime.search.finding import Query
 from tests.support import pdfs
 from tests.support.pdfs import lines, shown
 from tests.support.product import warning_codes
@@ -252,3 +255,22 @@ def test_a_random_phrase_goes_and_every_other_letter_stays_in_place(tmp_path_fac
     after = letters(redacted_here(path.read_bytes(), find=phrase))
     assert sorted(spelt(after)) == sorted(" ".join(words).replace(phrase, "").replace(" ", ""))
     assert stand_where_they_stood(after, letters(path))
+
+
+@pytest.mark.parametrize(("first", "second"), [("AB,", "CD"), ("AB", ",CD"), ("A", "B,CD")])
+def test_a_chinese_phrase_goes_wherever_its_line_breaks(product, tmp_path, redact, output, first, second):
+    meanings = dict(zip("AB,CDE", "张三\uff0c李四和", strict=True))
+    path = pdfs.mapped(tmp_path / "a.pdf", shown(f"EE{first}") + shown(f"{second}EE", y=686), meanings)
+    phrase = "张三\uff0c李四"
+    assert product.call("pdf_search", path=path, query=phrase)["total"] == 1
+    redact(path, phrase)
+    assert spelt(letters(output)) == "和和和和"
+
+
+def test_redaction_s_own_matcher_joins_chinese_lines_as_search_does(tmp_path):
+    meanings = dict(zip("AB,CD", "张三\uff0c李四", strict=True))
+    with pikepdf.open(pdfs.mapped(tmp_path / "a.pdf", shown("AB,") + shown("CD", y=686), meanings)) as document:
+        page = document.pages[0].obj
+        _, glyphs = Interpreter().read(page, page.Resources)
+        (hit,) = hits.among([Phrase(Query("张三\uff0c李四"))], glyphs)
+    assert hit.glyphs == glyphs
