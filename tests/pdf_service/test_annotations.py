@@ -85,3 +85,12 @@ def test_attachments_are_named_and_only_the_catalogue_makes_a_portfolio(product,
     assert product.call("pdf_info", path=path)["attachments"] == ["terms.txt"]
     (warning,) = product.call("pdf_read", path=path)["warnings"]
     assert (warning["code"], "terms.txt" in warning["message"]) == (code, True)
+
+
+@pytest.mark.parametrize("hiding", ["1 g", "3 Tr"])
+def test_a_marking_quotes_no_hidden_words(product, tmp_path, read, hiding):
+    content = shown("Pay in thirty days.") + shown("Next line", y=687) + f"{hiding} " + shown("Or never", x=200)
+    mark = "/Annots[<</Subtype/Highlight/Rect[58 696 320 712]/QuadPoints[58 712 320 712 58 696 320 696]>>]"
+    path = pdfs.raw(tmp_path / "a.pdf", content, entries=mark)
+    assert read(path).endswith('[Highlight on "Pay in thirty days."]')
+    assert [comment["quote"] for comment in product.call("pdf_info", path=path)["comments"]] == ["Pay in thirty days."]

@@ -8,7 +8,7 @@ import pypdfium2.raw as pdfium
 
 from docrelay.v1 import pdf_pb2 as pb
 from docrelay_pdf.engines.model import Annotations, Comment, FormValue, Widget
-from docrelay_pdf.engines.strings import LINE_END_HYPHEN, pdfium_string
+from docrelay_pdf.engines.strings import pdfium_string
 from docrelay_pdf.engines.widgets import edges_of, is_hidden, read_widget
 from docrelay_pdf.geometry import Edges
 
@@ -26,18 +26,17 @@ KINDS = MARKINGS | {
     pdfium.FPDF_ANNOT_CARET: "Insertion",
     pdfium.FPDF_ANNOT_FILEATTACHMENT: "Attached file",
 }
-MARKING_OVERLAP = 0.2  # of its thickness, over its neighbours
 # A pop-up repeats its parent's comment, and a link's is its alternative text.
 WITHOUT_COMMENT = (pdfium.FPDF_ANNOT_POPUP, pdfium.FPDF_ANNOT_LINK)
 
 
-def annotations(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> Annotations:
+def annotations(page: pypdfium2.PdfPage) -> Annotations:
     found = Annotations()
     for annotation, subtype in _each(page):
         if subtype in WITHOUT_COMMENT or is_hidden(annotation):
             continue
         if subtype != pdfium.FPDF_ANNOT_WIDGET:
-            _add_comment(found, annotation, subtype, text_page)
+            _add_comment(found, annotation, subtype)
         elif (widget := read_widget(page.formenv, annotation)) and (value := _form_value(widget)).value:
             found.values.append(value)
     return found
@@ -73,10 +72,9 @@ def _form_value(widget: Widget) -> FormValue:
     return FormValue(name, chosen or "checked", widget.edges, checked=True)
 
 
-def _add_comment(found: Annotations, annotation: Any, subtype: int, text_page: pypdfium2.PdfTextPage) -> None:
+def _add_comment(found: Annotations, annotation: Any, subtype: int) -> None:
     text = _entry(annotation, b"Contents")
     marked = _marked_boxes(annotation) if subtype in MARKINGS else []
-    quote = _text_in(marked, text_page)
     if subtype == pdfium.FPDF_ANNOT_STRIKEOUT:
         found.struck += marked
     if subtype == pdfium.FPDF_ANNOT_STAMP:
@@ -84,9 +82,9 @@ def _add_comment(found: Annotations, annotation: Any, subtype: int, text_page: p
     if subtype == pdfium.FPDF_ANNOT_FILEATTACHMENT and (file := pdfium.FPDFAnnot_GetFileAttachment(annotation)):
         found.attachments.append(name := pdfium_string(pdfium.FPDFAttachment_GetName, file))
         text = name if text in ("", name) else f"{name} ({text})"
-    if text or quote:
+    if text or marked:
         kind = KINDS.get(subtype, "Comment")
-        found.comments.append(Comment(kind, _entry(annotation, b"T"), text, quote, edges_of(annotation)))
+        found.comments.append(Comment(kind, _entry(annotation, b"T"), text, edges_of(annotation), marked))
 
 
 def _marked_boxes(annotation: Any) -> list[Edges]:
@@ -96,11 +94,3 @@ def _marked_boxes(annotation: Any) -> list[Edges]:
         xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
         boxes.append((min(xs), min(ys), max(xs), max(ys)))
     return boxes or [edges_of(annotation)]
-
-
-def _text_in(boxes: list[Edges], text_page: pypdfium2.PdfTextPage) -> str:
-    pieces = []
-    for left, bottom, right, top in boxes:
-        inset = MARKING_OVERLAP * min(top - bottom, right - left)
-        pieces += text_page.get_text_bounded(left + inset / 2, bottom + inset, right - inset / 2, top - inset).split()
-    return " ".join(pieces).replace("\x02", LINE_END_HYPHEN).replace(LINE_END_HYPHEN, "-")

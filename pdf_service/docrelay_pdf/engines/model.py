@@ -121,8 +121,9 @@ class Comment(NamedTuple):
     kind: str
     author: str
     text: str
-    quote: str
     edges: Edges
+    marked: Sequence[Edges] = ()  # what a marking covers, line by line
+    quote: str = ""  # the page reader adds it, since it knows which words show
 
 
 @dataclass

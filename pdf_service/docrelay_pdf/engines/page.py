@@ -103,7 +103,7 @@ class PdfPage:
         return (main_direction(self._text_page) - self.rotation) % 4
 
     def annotations(self) -> Annotations:
-        return annotations(self._page, self._text_page)
+        return annotations(self._page)
 
     def widgets(self) -> list[Widget]:
         return widgets(self._page)

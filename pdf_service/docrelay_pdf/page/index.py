@@ -12,6 +12,7 @@ from docrelay_pdf.page.kind import UNREAD_KINDS, kind_of
 from docrelay_pdf.page.reader import OcrPage, read_content
 from docrelay_pdf.page.showing.garbling import may_have_a_garbled_font
 from docrelay_pdf.page.showing.line_numbers import may_break_sentences
+from docrelay_pdf.page.showing.quotes import quoted_annotations
 from docrelay_pdf.page.showing.sorting import sorted_runs
 from docrelay_pdf.page.showing.visibility import Span, blanked, may_hide_text, spans_of
 from docrelay_runtime.cache import Source
@@ -68,7 +69,8 @@ def index_recognised(source: Source, number: int, ocr_page: OcrPage) -> IndexedP
 def _indexed(source: Source, number: int, *, only_visible: bool) -> IndexedPage:
     try:
         with open_page(source, number) as page:
-            characters, annotations = page.characters(), page.annotations()
+            characters = page.characters()
+            annotations = quoted_annotations(page, characters)
             kind = kind_of(page, characters.text, annotated=annotations.has_text)
             indexed = IndexedPage(number, kind, annotations=annotations if annotations.has_text else None)
             if kind != pb.PAGE_KIND_TEXT:

@@ -16,6 +16,7 @@ from docrelay_pdf.page.ocr.merging import Recognition, add_recognised
 from docrelay_pdf.page.sheets.measured import measured_sheets
 from docrelay_pdf.page.sheets.prose import prose_sheets
 from docrelay_pdf.page.sheets.words import upright_word
+from docrelay_pdf.page.showing.quotes import quoted_annotations
 from docrelay_pdf.page.showing.sorting import SortedRuns, sorted_runs
 from docrelay_pdf.page.showing.strikes import with_strikes
 from docrelay_pdf.page.showing.visibility import is_ocr_layer
@@ -88,7 +89,8 @@ def read_content(
 
 
 def _typed_content(page: PdfPage, purpose: Purpose) -> PageContent:
-    characters, annotations = page.characters(thorough=True), page.annotations()
+    characters = page.characters(thorough=True)
+    annotations = quoted_annotations(page, characters)
     kind = kind_of(page, characters.text, annotated=annotations.has_text)
     if kind != pb.PAGE_KIND_TEXT:
         lacks_a_font = kind == pb.PAGE_KIND_BLANK and page.drawings().has_shapeless_text

@@ -69,7 +69,7 @@ def _add_annotations(known: pb.DescribePdfResponse, number: int, annotations: An
     for value in annotations.values:
         if value.checked is not False:
             known.form_values.add(page=number, name=_short(value.name), value=_short(value.value))
-    for kind, author, text, quote, _ in annotations.comments:
+    for kind, author, text, _, _, quote in annotations.comments:
         known.comments.add(
             page=number, kind=kind, author=author or None, text=_short(text), quote=_short(quote) or None
         )
