@@ -140,3 +140,64 @@ def test_a_bad_source_is_named_and_nothing_is_written(product, pdf, tmp_path):
         assert error.message.startswith(source["path"]) and error.details["source"] == 1
     product.refusal("PATH_OUTSIDE_ROOTS", "pdf_assemble", sources=[{"path": "/elsewhere.pdf"}], output_path=output)
     assert not output.exists()
+
+
+def stamp(document, resources, form):
+    document.pages[0].Annots = [Dictionary(Subtype=Name.Stamp, Rect=[0, 0, 9, 9], AP=Dictionary(N=form))]
+    return b""
+
+
+def pattern(document, resources, form):
+    del form.Subtype
+    for key, value in {"/PatternType": 1, "/PaintType": 1, "/TilingType": 1, "/XStep": 9, "/YStep": 9}.items():
+        form[key] = value
+    resources.Pattern = Dictionary(P=form)
+    return b"/Pattern cs /P scn 0 0 99 99 re f"
+
+
+def soft_mask(document, resources, form):
+    form.Group = Dictionary(S=Name.Transparency)
+    resources.ExtGState = Dictionary(G=Dictionary(SMask=Dictionary(S=Name.Alpha, G=form)))
+    return b"/G gs 0 0 9 9 re f"
+
+
+def bitmap_font(document, resources, form):
+    glyphs = Dictionary(a=document.make_stream(b"9 0 d0 " + form.read_bytes()))
+    resources.Font.T = Dictionary(Type=Name.Font, Subtype=Name.Type3, CharProcs=glyphs, Resources=resources)
+    return b"BT /T 9 Tf (a) Tj ET"
+
+
+def bitmap_font_without_resources(document, resources, form):
+    content = bitmap_font(document, resources, form)
+    del resources.Font.T.Resources
+    return content
+
+
+def form_in_a_loop(document, resources, form):
+    form.write(form.read_bytes() + b" /X Do")
+    resources.XObject.X = form
+    return b"/X Do"
+
+
+def form_without_resources(document, resources, form):
+    del form.Resources
+    resources.XObject.X = form
+    return b"/X Do"
+
+
+@pytest.mark.parametrize(
+    "way",
+    [stamp, pattern, soft_mask, bitmap_font, bitmap_font_without_resources, form_in_a_loop, form_without_resources],
+)
+def test_whatever_shares_a_page_s_resources_keeps_only_the_pictures_that_it_draws(assemble, pdf, way):
+    source = pdf(lines("a"), lines("b"))
+    with pikepdf.open(source, allow_overwriting_input=True) as document:
+        grey = {"Subtype": Name.Image, "Width": 6, "Height": 1, "BitsPerComponent": 8, "ColorSpace": Name.DeviceGray}
+        pictures = {f"/{word}": document.make_stream(word.upper().encode(), **grey) for word in ("Public", "Secret")}
+        resources = document.make_indirect(Dictionary(Font=Dictionary(), XObject=Dictionary(pictures)))
+        form = document.make_stream(b"/Public Do", Subtype=Name.Form, BBox=[0, 0, 9, 9], Resources=resources)
+        for leaf, content in zip(document.pages, (way(document, resources, form), b"/Secret Do"), strict=True):
+            leaf.Resources, leaf.Contents = resources, document.make_stream(content)
+        document.save(source)
+    content = everything_in(assemble((source, "1"))[0])
+    assert b"PUBLIC" in content and b"SECRET" not in content

@@ -1,11 +1,9 @@
 """Strips a source, in memory, of all that belongs to the pages left out, so that no reference can bring it along."""
 
-from pikepdf import Array, Dictionary, Name, NameTree, Object, Page, Pdf, Stream, String, parse_content_stream
+from pikepdf import Array, Dictionary, Name, NameTree, Object, Pdf, String
 
+from docrelay_pdf.writing import drawn
 from docrelay_pdf.writing.objects import dictionaries, dictionary, discard, empty, inherited
-
-# Pages often share one set of resources, which then holds every page's pictures.
-SHARED_RESOURCES = (Name.XObject, Name.Font, Name.Pattern, Name.Shading, Name.ExtGState, Name.Properties)
 
 
 def keep_only(pdf: Pdf, numbers: list[int]) -> int:
@@ -23,8 +21,9 @@ def keep_only(pdf: Pdf, numbers: list[int]) -> int:
         kept_annotations |= {item.objgen for item in kept}
         if annotations:
             page.obj.Annots = Array(kept)
-        if left_out:
-            _keep_used_resources(page)
+    if left_out:
+        for scope in reversed(drawn.scopes(pdf, [page.obj for page in taken])):
+            _keep_used_resources(scope)
     for other in left_out.values():
         for annotation in dictionaries(other, Name.Annots):
             if annotation.objgen not in kept_annotations:
@@ -54,26 +53,15 @@ def _target(pdf: Pdf, annotation: Object) -> tuple[int, int] | None:
     return None
 
 
-def _keep_used_resources(page: Page) -> None:
-    resources = inherited(page.obj, Name.Resources)
-    if isinstance(resources, Dictionary):
-        page.obj.Resources = _used_resources(page, resources, set())
-
-
-def _used_resources(content: Page | Object, resources: Object, seen: set[tuple[int, int]]) -> Dictionary:
-    """Forms that the content draws are pruned too, since they may share the same resources."""
-    used = set()
-    for instruction in parse_content_stream(content):
-        used |= {str(operand) for operand in instruction.operands if isinstance(operand, Name)}
-    pruned = Dictionary(dict(resources.items()))
-    for kind in SHARED_RESOURCES:
-        if kind in resources:
-            pruned[kind] = Dictionary(
-                {name: item for name, item in dictionary(resources, kind).items() if name in used}
-            )
-    for _, form in dictionary(pruned, Name.XObject).items():
-        if isinstance(form, Stream) and form.get(Name.Subtype) == Name.Form and form.objgen not in seen:
-            seen.add(form.objgen)
-            own = dictionary(form, Name.Resources) if Name.Resources in form else resources
-            form.Resources = _used_resources(form, own, seen)
-    return pruned
+def _keep_used_resources(scope: drawn.Scope) -> None:
+    """Pages, and what they draw, often share one set of resources, which then holds every page's pictures."""
+    if not isinstance(inherited(scope.owner, Name.Resources), Dictionary):
+        return
+    pruned = Dictionary(dict(scope.resources.items()))
+    for kind in set(drawn.RESOURCE_KINDS.values()):
+        if kind in pruned:
+            pruned[kind] = Dictionary()
+    for kind, name in scope.used:
+        if (item := dictionary(scope.resources, kind).get(name)) is not None:
+            pruned[kind][name] = item
+    scope.owner.Resources = pruned

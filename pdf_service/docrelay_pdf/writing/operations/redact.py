@@ -8,10 +8,10 @@ from docrelay.errors import Code, DocrelayError, invalid
 from docrelay.v1.pdf_edit_pb2 import RedactPdf
 from docrelay_pdf.geometry import Edges
 from docrelay_pdf.page.reader import scanned_pages
-from docrelay_pdf.writing import files
+from docrelay_pdf.writing import drawn, files
 from docrelay_pdf.writing.batch import Batch, Outcome
 from docrelay_pdf.writing.protection import is_xfa_only, remove_xfa
-from docrelay_pdf.writing.redaction import beside_pages, drawn, leftovers, whole_files
+from docrelay_pdf.writing.redaction import beside_pages, leftovers, whole_files
 from docrelay_pdf.writing.redaction.attachments import Verdict
 from docrelay_pdf.writing.redaction.pages import Done, PageRedactor
 from docrelay_pdf.writing.redaction.phrases import Phrase, literal

@@ -9,9 +9,10 @@ from pikepdf import Array, Dictionary, Name, Object, Page, Pdf
 
 from docrelay.errors import Code, DocrelayError
 from docrelay_pdf.geometry import Edges
+from docrelay_pdf.writing import drawn
 from docrelay_pdf.writing.drawing import ANYWHERE, draw_over, new_form, numbers, wrapping
 from docrelay_pdf.writing.objects import Id, dictionary, page_resources, page_streams
-from docrelay_pdf.writing.redaction import annotations, drawn, hits
+from docrelay_pdf.writing.redaction import annotations, hits
 from docrelay_pdf.writing.redaction.content import marks
 from docrelay_pdf.writing.redaction.content.eraser import Eraser
 from docrelay_pdf.writing.redaction.content.interpreter import Interpreter

@@ -12,8 +12,8 @@ from docrelay_pdf.engines.page import open_page
 from docrelay_pdf.geometry import Edges
 from docrelay_pdf.page.index import index_pages
 from docrelay_pdf.search.occurrences import occurrences_on
-from docrelay_pdf.writing import files
-from docrelay_pdf.writing.redaction import beside_pages, drawn, letters
+from docrelay_pdf.writing import drawn, files
+from docrelay_pdf.writing.redaction import beside_pages, letters
 from docrelay_pdf.writing.redaction.content.model import covered_share, padded
 from docrelay_pdf.writing.redaction.pages import Done
 from docrelay_pdf.writing.redaction.phrases import Phrase
