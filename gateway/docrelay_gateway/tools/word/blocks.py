@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from docrelay.errors import DocrelayError
 from docrelay.v1 import docx_blocks_pb2 as pb
 from docrelay_gateway.calls import saving
+from docrelay_gateway.calls.attached import read_attached
 from docrelay_gateway.calls.call import Call
 from docrelay_gateway.calls.reply import Reply
 from docrelay_gateway.calls.tool import Argument, Effect, Tool
@@ -43,13 +43,10 @@ async def _attach_sources(call: Call, folder: Path) -> None:
     keys: dict[str, str] = {}
     for where, item in list(_objects(call.request)):
         if item.source and item.source not in keys:
-            try:
-                file = await call.read_path(item.source, folder)
-            except DocrelayError as error:
-                raise DocrelayError(error.code, f"{where}.source: {error.message}", error.details) from None
+            content = await read_attached(call, item.source, f"{where}.source", folder)
             name = item.source.rpartition("/")[2]
             keys[item.source] = f"{name} ({len(keys) + 1})" if name in call.request.sources else name
-            call.request.sources[keys[item.source]] = file.content
+            call.request.sources[keys[item.source]] = content
         item.source = keys.get(item.source, "")
 
 
