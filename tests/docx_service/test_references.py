@@ -100,6 +100,44 @@ def test_typed_references_follow_on_request(old, new):
     assert file.edit_both_ways(insert(1, "Prices"), update_fields(typed=True)).texts[-1] == new
 
 
+@pytest.mark.parametrize(
+    ("label", "list_format", "old", "new"),
+    [
+        ("Article %1", "upperRoman", "Article 2", "Article 3"),
+        ("Article %1", "upperRoman", "Articles 1 and 2(c)", "Articles 1 and 3(c)"),
+        ("Article %1", "upperRoman", "Article II", "Article III"),
+        ("%1.", "upperRoman", "Section 2", "Section 3"),
+        ("Article %1", "decimal", "Article II", "Article III"),
+        ("Section 1.%1", "decimalZero", "Section 1.2", "Section 1.3"),
+        ("Section 1.%1", "decimal", "Section 1.02", "Section 1.03"),
+    ],
+)
+def test_a_typed_reference_follows_a_number_that_is_written_another_way(label, list_format, old, new):
+    numbering = word.numbering(1, level(0, label, list_format))
+    file = File.of(clause("Scope"), clause("Fees"), p(f"See {old}."), numbering=numbering)
+    assert "REFERENCES_STALE" in file.edit(insert(1, "Prices")).warnings
+    assert file.edit(insert(1, "Prices"), update_fields(typed=True)).texts[-1] == f"See {new}."
+
+
+@pytest.mark.parametrize(
+    ("label", "list_format"),
+    [("(%1)", "lowerLetter"), ("(%1)", "lowerRoman"), ("(%1)", "upperRoman"), ("%1.", "upperLetter")],
+)
+def test_an_items_sign_is_not_taken_for_a_number(label, list_format):
+    numbering = word.numbering(1, level(0, label, list_format))
+    text = "See Sections 1, 2 and 100."
+    file = File.of(*(clause(f"Item {number}") for number in range(9)), p(text), numbering=numbering)
+    edited = file.edit(insert(1, "Prices"), update_fields(typed=True))
+    assert (edited.texts[-1], edited.warnings) == (text, {})
+
+
+def test_the_word_tells_an_article_from_a_section_of_the_same_number():
+    numbering = word.numbering(1, level(0, "Article %1", "upperRoman")) + word.numbering(2, level(0, "%1."))
+    steps = [p(text, properties=numbered(2)) for text in ("Ask", "Pay")]
+    file = File.of(clause("Scope"), clause("Fees"), *steps, p("Article 2 and paragraph 2"), numbering=numbering)
+    assert file.edit(insert(1, "Prices"), update_fields(typed=True)).texts[-1] == "Article 3 and paragraph 2"
+
+
 @pytest.mark.parametrize("text", ["Section 2 of the Companies Act", "See Article 2 GDPR", "See 11 U.S.C. § 2"])
 def test_a_reference_to_another_document_is_left_and_listed(text):
     edited = contract(text).edit(insert(1, "Prices"), update_fields(typed=True))

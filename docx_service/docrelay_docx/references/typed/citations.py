@@ -9,7 +9,7 @@ from docrelay_docx.references.results import Results
 from docrelay_docx.references.typed.mentions import CAPTION_WORDS, OPENING, Mention, Parts, mentions_in, parts_of
 from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import Element, W
-from docrelay_docx.wordml.lists.clauses import DIVISIONS, TYPED, clauses
+from docrelay_docx.wordml.lists.clauses import DIVISIONS, TYPED, clauses, division_of, number_key
 
 # These two rule paragraphs out by their stored text, since reading one properly takes ten times as long.
 MAY_MENTION = re.compile(OPENING.pattern + r"[\dA-Z]", re.IGNORECASE)
@@ -20,6 +20,7 @@ class NumberedClause(NamedTuple):
     element: Element
     parts: Parts
     series: Hashable  # the same for clauses that are counted together, as those of one schedule are
+    division: str = ""
 
 
 class Citations:
@@ -34,6 +35,7 @@ class Citations:
                 self.mentions[paragraph] = found
         self.clauses: dict[Element, NumberedClause] = {}
         self.by_number: dict[Parts, list[NumberedClause]] = defaultdict(list)
+        self.by_key: dict[Parts, list[NumberedClause]] = defaultdict(list)  # however the number is written
         self.series_at: dict[Element, Hashable] = {}  # that of the last clause, for each paragraph of the body
         self._own_names: dict[str, bool] = {}
         if self.mentions:
@@ -73,10 +75,18 @@ class Citations:
                         top_numbers[family].clear()
                     top_numbers[family].add(parts)
                     series = (family, restarts[family])
-                self.clauses[element] = NumberedClause(element, parts, series)
+                self.clauses[element] = NumberedClause(element, parts, series, division_of(clause.number))
                 self.by_number[parts].append(self.clauses[element])
+                key = number_key(clause.number, may_be_roman=not self._is_lettered(parts))
+                if len(key) == len(parts):  # 2A is not 2(a)
+                    self.by_key[key].append(self.clauses[element])
             if not paragraph.story:
                 self.series_at[element] = series
+
+    def _is_lettered(self, parts: Parts) -> bool:
+        """I is a letter after H, and i is an item's sign, which nobody cites as 1."""
+        first = parts[0] if parts else ""
+        return first.islower() or (len(first) == 1 and (chr(ord(first) - 1),) in self.by_number)
 
     def _find_captions(self, results: Results) -> None:
         """Each is cited like a clause, by the number that it should show."""

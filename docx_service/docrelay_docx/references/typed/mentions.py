@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from docrelay_docx.wordml.document import Paragraph
-from docrelay_docx.wordml.lists.clauses import TYPED
+from docrelay_docx.wordml.lists.clauses import TYPED, division_of, number_key
+from docrelay_docx.wordml.lists.number_formats import roman
 from docrelay_docx.wordml.text.content import ZoneKind
 
 Parts = tuple[str, ...]  # of a number: ("3", "2", "a") for 3.2(a)
@@ -41,6 +42,7 @@ class Mention(NamedTuple):
     end: int
     text: str
     parts: Parts
+    division: str  # for its word, such as "Article"
     title: str  # what follows in brackets, as in "Section 8 (Liability)"
     source: str | None  # the name of a document that it is said to be in; empty for a law that has no other
 
@@ -83,7 +85,9 @@ def _listed(text: str, opening: re.Match[str]) -> Iterator[Mention]:
     while number:
         title = TITLE.match(text, number.end())
         parts = outer + parts_of(number[0])
-        yield Mention(number.start(), number.end(), number[0], parts, title[1] if title else "", None)
+        yield Mention(
+            number.start(), number.end(), number[0], parts, division_of(opening[0]), title[1] if title else "", None
+        )
         connector = CONNECTOR.match(text, (title or number).end())
         if not connector:
             return
@@ -122,6 +126,22 @@ def spelled(parts: Parts) -> str:
     for sign in rest:
         text += f".{sign}" if sign.isdigit() and not text.endswith(")") else f"({sign})"
     return text
+
+
+def in_notation(cited: Parts, old: Parts, new: Parts) -> Parts:
+    """A clause's new number, written as its old one was cited: 3 for III, where II was cited as 2."""
+    signs = list(new)
+    for position, (as_cited, was, now) in enumerate(zip(cited, old, new, strict=False)):
+        if as_cited == was:
+            continue
+        count = number_key(now, may_be_roman=not position)[0]
+        if now == was:
+            signs[position] = as_cited
+        elif count.isdecimal() and as_cited.isdecimal():
+            signs[position] = count.zfill(len(as_cited)) if as_cited.startswith("0") else count
+        elif count.isdecimal() and not position:
+            signs[position] = roman(int(count))
+    return tuple(signs)
 
 
 def respelled(mention: Mention, new: Parts) -> str:

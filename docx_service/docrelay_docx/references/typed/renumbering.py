@@ -6,9 +6,10 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from docrelay_docx.references.typed.citations import Citations, NumberedClause
-from docrelay_docx.references.typed.mentions import Mention, Parts
+from docrelay_docx.references.typed.mentions import Mention, Parts, in_notation
 from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import Element
+from docrelay_docx.wordml.lists.clauses import number_key
 
 # A paragraph that was reworded is known by this many characters at its start or its end.
 KNOWN_BY_CHARS = 40
@@ -78,16 +79,26 @@ class Renumbering:
         parts = mention.parts
         if known := _longest_start(parts, self._given):
             parts = self._given[known] + parts[len(known) :]
-        known = _longest_start(parts, self._before.by_number)
-        if not known or (parts[len(known) :] and parts[len(known)].isdigit()):  # only items lie within a clause's text
+        cited = self._cited(parts, mention.division)
+        if not cited:
             return Outcome(paragraph, mention, parts)
-        candidates = self._likeliest(self._before.by_number[known], mention, standing_in)
+        candidates = self._likeliest(cited, mention, standing_in)
         numbers = {self._numbers.get(clause.element) for clause in candidates}
         if len(numbers) > 1:
             return Outcome(paragraph, mention, problem=UNCLEAR)
         if (number := numbers.pop()) is None:
             return Outcome(paragraph, mention, problem=DELETED)
-        return Outcome(paragraph, mention, number + parts[len(known) :])
+        old = candidates[0].parts
+        return Outcome(paragraph, mention, in_notation(parts, old, number) + parts[len(old) :])
+
+    def _cited(self, parts: Parts, division: str) -> list[NumberedClause]:
+        """Those numbered just so. One written another way, as II for 2, counts if there is none or it has the word."""
+        exact = _holding(parts, self._before.by_number)
+        if division and any(clause.division == division for clause in exact):
+            return exact
+        alike = _holding(number_key(".".join(parts)), self._before.by_key)
+        named = [clause for clause in alike if division and clause.division == division]
+        return named or exact or alike
 
     def _likeliest(self, clauses: list[NumberedClause], mention: Mention, standing_in: Element) -> list[NumberedClause]:
         """Of the clauses that have one number: that with the title given, or the main text's and this part's."""
@@ -97,6 +108,13 @@ class Renumbering:
             clauses = titled
         near = (before.main_series, before.series_at.get(standing_in))
         return [clause for clause in clauses if clause.series in near] or clauses
+
+
+def _holding(parts: Parts, clauses: Mapping[Parts, list[NumberedClause]]) -> list[NumberedClause]:
+    """The clauses that have this number, or may have it in their text, where only items lie."""
+    known = _longest_start(parts, clauses)
+    rest = parts[len(known) :]
+    return clauses[known] if known and not (rest and rest[0].isdigit()) else []
 
 
 def _longest_start(parts: Parts, known: Mapping[Parts, object]) -> Parts:

@@ -1,11 +1,13 @@
 """Clauses: how numbered paragraphs nest, and the full number, such as 3.2(a), by which people cite one."""
 
 import re
+import unicodedata
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import Element
+from docrelay_docx.wordml.lists.number_formats import roman
 from docrelay_docx.wordml.lists.numbering import PLACEHOLDER, Label
 
 DIVISIONS = r"(?i:article|section|clause|paragraph|artikel|artículo|статья|раздел|пункт|art\.|sec\.|para\.|§)"
@@ -23,6 +25,10 @@ DOTTED = re.compile(r"\d\.\d")
 # Such a number is cited as it stands, never after that of the clause before it.
 STANDS_ALONE = re.compile(r"\d+\.?$|[^\W\d]{2,}\.?\s|§|第")
 HAN_DEPTHS = {"章": 0, "节": 1, "節": 1, "条": 2, "條": 2}  # chapter, section and article
+LEADING_DIVISION = re.compile(rf"\s*({DIVISIONS})\s*")
+PART = re.compile(r"\d+|[^\W\d_]+")
+ROMAN_VALUES = {roman(count).lower(): str(count) for count in range(1, 100)}
+DIVISION_LETTERS = 3  # "Art." and "Article" agree in these
 
 
 class Clause(NamedTuple):
@@ -45,6 +51,26 @@ class _Step(NamedTuple):
 
 
 _Path = list[_Step]  # a clause, after those that it lies in
+
+
+def division_of(number: str) -> str:
+    """The same for `Art. 4` and `ARTICLE IV`. Empty for a number without such a word."""
+    division = LEADING_DIVISION.match(unicodedata.normalize("NFKC", number))
+    return division[1][:DIVISION_LETTERS].casefold() if division else ""
+
+
+def number_key(number: str, may_be_roman: bool = True) -> tuple[str, ...]:
+    """Equal for equal numbers: `Section 1.01(a)` is ("1", "1", "a"), and `Article IV` is ("4",).
+
+    Only the first part can be Roman, and not in brackets: (i) and (v) are items.
+    """
+    number = unicodedata.normalize("NFKC", number)
+    division = LEADING_DIVISION.match(number)
+    rest = number[division.end() :] if division else number.lstrip()
+    parts = [part.lstrip("0") or "0" for part in PART.findall(rest.casefold())]
+    if parts and may_be_roman and not rest.startswith("("):
+        parts[0] = ROMAN_VALUES.get(parts[0], parts[0])
+    return tuple(parts)
 
 
 def clauses(
