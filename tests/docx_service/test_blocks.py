@@ -317,3 +317,34 @@ def test_a_file_that_is_not_word_or_not_the_expected_version_is_not_replaced(pro
     product.refusal("PARSE_ERROR", "write_contents_to_docx", file_path=other, contents=[])
     product.refusal("CONFLICT", "write_contents_to_docx", file_path=docx(p()), contents=[], expected_sha256="0" * 64)
     assert other.read_text() == "notes"
+
+
+DELETED_MARK = f"<w:rPr>{word.mark('del')}</w:rPr>"
+JOINED = p("The fee is ", properties=DELETED_MARK) + p("due.", properties='<w:jc w:val="center"/>')
+TURNED_BREAK = '<w:sectPr><w:pgSz w:w="16838" w:h="11906" w:orient="landscape"/></w:sectPr>'
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        JOINED,
+        p("First. ", properties=DELETED_MARK) + JOINED,
+        word.table([JOINED]) + p(),
+        p("Before a table", properties=DELETED_MARK) + word.table(["Cell"]) + p(),
+        p("Turned ", properties=DELETED_MARK + TURNED_BREAK) + p("no more."),
+    ],
+    ids=["two", "three", "cell", "table", "section"],
+)
+def test_a_deleted_paragraph_mark_is_read_as_accepted(product, docx, read, content):
+    path = docx(content)
+    pending = read(path)["items"]
+    product.edit(path, {"op": "accept_changes"})
+    assert pending == read(path)["items"]
+
+
+def test_a_bookmark_that_ends_between_joined_paragraphs_keeps_its_text(docx, read):
+    (block,) = read(docx(word.bookmark("fee", p("The fee ", properties=DELETED_MARK)), p("is due.")))["items"]
+    assert [(item["text"], item.get("bookmarks")) for item in block["runs"]] == [
+        ("The fee ", ["fee"]),
+        ("is due.", None),
+    ]

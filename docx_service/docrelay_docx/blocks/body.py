@@ -22,8 +22,21 @@ from docrelay_docx.package.references import drop_parts, references
 from docrelay_docx.package.xml_part import XmlPart
 from docrelay_docx.wordml import dialects
 from docrelay_docx.wordml.document import SEPARATOR_NOTES, Document
-from docrelay_docx.wordml.elements import Element, W, child, detach, discard, duplicate, ensure, place, put, value
+from docrelay_docx.wordml.elements import (
+    Element,
+    W,
+    child,
+    detach,
+    discard,
+    duplicate,
+    ensure,
+    parent_of,
+    place,
+    put,
+    value,
+)
 from docrelay_docx.wordml.sections import sections
+from docrelay_docx.wordml.text import joins
 from docrelay_runtime.cache import Source
 from docrelay_runtime.warning_codes import WarningCode
 
@@ -48,7 +61,8 @@ class Body(NamedTuple):
 
 def read(source: Source) -> Body:
     document = Document(Package(source.content, editable=False))
-    file, every = FileReader(document), sections.sections(document)
+    file = FileReader(document)
+    every = [section for section in sections.sections(document) if not _break_is_deleted(section)]
     body = Body([], [], _overall_losses(document, every))
     story = StoryReader(file, document.main)
     following = dict(pairwise(every))
@@ -72,6 +86,11 @@ def read(source: Source) -> Body:
     last_losses.update(file.losses)
     body.blocks.extend(block.SerializeToString() for block in blocks)
     return body
+
+
+def _break_is_deleted(section: Element) -> bool:
+    holder = parent_of(section)
+    return holder.tag == W.pPr and joins.mark_is_deleted(parent_of(holder))
 
 
 def _overall_losses(document: Document, every: list[Element]) -> Losses:

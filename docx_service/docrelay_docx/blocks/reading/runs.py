@@ -51,10 +51,13 @@ class RunReader:
         self._texts: list[str] = []  # which has yet to get these
         self._depth, self._hidden = 0, False
 
-    def read(self, paragraph: Element, block: ParagraphBlock, style_id: str, depth: int) -> None:
+    def read(self, joined: list[Element], block: ParagraphBlock, style_id: str, depth: int) -> None:
+        """`joined` is a paragraph, or several that will become one, with any bookmarks' marks between them."""
         self._runs, self._last_format, self._depth = [], None, depth
         self._hidden = bool(switch(self._file.document.styles.inherited(style_id, W.rPr, W.vanish)))
-        self._inline(paragraph, "")
+        for element in joined:
+            self.note_bookmark(element)
+            self._inline(element, "")
         if self._starting and not self._runs:
             self._add({})
         self._finish_text()

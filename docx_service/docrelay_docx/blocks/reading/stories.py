@@ -15,8 +15,10 @@ from docrelay_docx.package.xml_part import XmlPart
 from docrelay_docx.wordml import tab_stops
 from docrelay_docx.wordml.elements import MC, Element, W, child, number, switch, value
 from docrelay_docx.wordml.inheritance import is_right_to_left
+from docrelay_docx.wordml.review.revisions import RANGE_MARKS
 from docrelay_docx.wordml.styles.names import name_key
 from docrelay_docx.wordml.styles.sheet import shown_name
+from docrelay_docx.wordml.text import joins
 from docrelay_docx.wordml.text.content import REMOVED, Content, shown_branch
 from docrelay_runtime.warning_codes import WarningCode
 
@@ -37,15 +39,19 @@ class StoryReader:
         self._runs = RunReader(file, part, partial(read_story, file))
 
     def blocks(self, container: Element, depth: int = 0) -> Iterator[tuple[Element, pb.Block | None]]:
-        """Each paragraph and table, with None for one that is deleted, and for whatever else lies between them."""
+        """Each paragraph and table, with None for one that is deleted or joins the next, and for what lies between."""
         if depth > MOST_NESTING:
             self.file.losses.add((WarningCode.NESTING_FLATTENED, ""))
-            for element in container.iter(W.p):
-                yield element, pb.Block(paragraph=pb.ParagraphBlock(runs=[pb.BlockRun(text=Content(element).text)]))
+            yield from _plain_blocks(container)
             return
+        joining: list[Element] = []  # paragraphs that run on into the next, and the marks between them
         for element in container.iterchildren("*"):
-            if element.tag == W.p:
-                yield element, self._paragraph(element, depth)
+            if joins.runs_on(element) or (joining and element.tag in RANGE_MARKS):
+                joining.append(element)
+                yield element, None
+            elif element.tag == W.p:
+                yield element, self._paragraph(element, joining, depth)
+                joining = []
             elif element.tag == W.tbl:
                 yield element, tables.read(element, self.file, partial(self.blocks, depth=depth + 1))
             elif element.tag == MC.AlternateContent:
@@ -59,12 +65,12 @@ class StoryReader:
                 self._runs.note_bookmark(element)
                 yield element, None
 
-    def _paragraph(self, paragraph: Element, depth: int) -> pb.Block | None:
+    def _paragraph(self, paragraph: Element, joining: list[Element], depth: int) -> pb.Block | None:
         file, own, styles = self.file, child(paragraph, W.pPr), self.file.document.styles
         look = properties.read(own, pb.ParagraphBlock.DESCRIPTOR, file.theme, file.losses)
         block = pb.Block(paragraph=pb.ParagraphBlock(**look))
         found, style_id = block.paragraph, value(own, W.pStyle) or styles.default_id
-        self._runs.read(paragraph, found, style_id, depth)
+        self._runs.read([*joining, paragraph], found, style_id, depth)
         mark = child(own, W.rPr)
         if not found.runs and any(child(mark, tag) is not None for tag in REMOVED):
             return None
@@ -98,6 +104,15 @@ class StoryReader:
             kinds = {tab.get(W.alignment, ""): tab.get(W.leader, "") for tab in positional}
             return [tab_stop(kind, width // 2 if kind == "center" else width, leader) for kind, leader in kinds.items()]
         return tab_stops.in_force(paragraph, self.file.document.styles)
+
+
+def _plain_blocks(container: Element) -> Iterator[tuple[Element, pb.Block | None]]:
+    for element in container.iter(W.p):
+        if joins.runs_on(element):
+            yield element, None
+        else:
+            text = "".join(Content(member).text for member in joins.joined_with(element))
+            yield element, pb.Block(paragraph=pb.ParagraphBlock(runs=[pb.BlockRun(text=text)]))
 
 
 def _say_direction(block: pb.ParagraphBlock, right_to_left: bool) -> None:

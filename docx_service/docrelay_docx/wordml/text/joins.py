@@ -17,6 +17,11 @@ def adjacent_paragraph(block: Element, backwards: bool = False) -> Element | Non
     return beside if beside is not None and beside.tag == W.p else None
 
 
+def runs_on(block: Element) -> bool:
+    """Whether it is a paragraph whose content will become part of the next one."""
+    return block.tag == W.p and mark_is_deleted(block) and adjacent_paragraph(block) is not None
+
+
 def joined_with(paragraph: Element) -> list[Element]:
     """The paragraph among those that it will be joined with, in order. The last one's mark is the one that stays."""
     while (previous := adjacent_paragraph(paragraph, backwards=True)) is not None and mark_is_deleted(previous):
