@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.batches import File
 from tests.support.edits import restyle
 from tests.support.looks import NORMAL, STYLES
 from tests.support.product import warning_codes
@@ -46,6 +47,17 @@ def test_a_style_is_found_by_id_name_alias_and_translation(product, docx, write,
     write(product, path, name)
     assert find(path, "//w:pStyle/@w:val") == [MEANINGS[name]]
     assert style_ids(path) == before
+
+
+def test_a_translated_heading_has_its_level():
+    file = File.of(p("Umfang", style="berschrift1"), styles=OWN_STYLES)
+    assert file.read().paragraphs[0].level == 1
+
+
+def test_a_translated_quotation_is_not_taken_for_body_text():
+    file = File.of(p("Text."), p("A quotation that outweighs the text.", style="Zitat"), styles=OWN_STYLES)
+    edited = file.edit({"op": "insert_markdown_after", "index": 1, "markdown": "New"})
+    assert edited.find("//w:p[.//w:pStyle/@w:val='Zitat']//w:t/text()") == ["A quotation that outweighs the text."]
 
 
 def test_markdown_takes_the_translated_styles(product, docx):

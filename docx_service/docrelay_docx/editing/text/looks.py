@@ -26,10 +26,11 @@ from docrelay_docx.wordml.elements import (
     switch,
     value,
 )
+from docrelay_docx.wordml.styles.names import name_key
 from docrelay_docx.wordml.text.appearance import PLAIN, Appearance, of_font
 from docrelay_docx.wordml.text.content import Content
 
-NOT_BODY_TEXT = ("toc ", "caption", "subtitle", "quote", "intense quote", "source code", "list", "index ")
+NOT_BODY_TEXT = ("toc", "caption", "subtitle", "quote", "intensequote", "sourcecode", "list", "index")
 FIRST_LINE = (W.firstLine, W.firstLineChars)
 # Many documents set these on every paragraph, in place of a style.
 BODY_PROPERTIES = (W.pStyle, W.spacing, W.ind, W.jc)
@@ -150,7 +151,7 @@ def is_body_style(document: Document, style_id: str | None) -> bool:
     if style_id is None:
         return True
     numbered = number(styles.inherited(style_id, W.pPr, W.numPr, W.numId))
-    name = (value(styles.by_id.get(style_id), W.name) or "").lower()
+    name = name_key(value(styles.by_id.get(style_id), W.name) or "")
     return not numbered and styles.level_of(style_id) is None and not name.startswith(NOT_BODY_TEXT)
 
 

@@ -142,10 +142,7 @@ class Usage:
 
     def level_of(self, style_id: str) -> int | None:
         """A title has no level here: as the first heading, it would take that heading's number."""
-        key = self.key_of(style_id)
-        if by_name := re.fullmatch(r"heading([1-9])", key):
-            return int(by_name[1])
-        return None if STRUCTURAL.fullmatch(key) else self.document.styles.level_of(style_id) or None
+        return None if STRUCTURAL.fullmatch(self.key_of(style_id)) else self.document.styles.level_of(style_id) or None
 
     def list_depth(self, style_id: str, position: ListPosition) -> int:
         """From 0. List Bullet 2 is a list of its own, which only its name and indent put below List Bullet."""

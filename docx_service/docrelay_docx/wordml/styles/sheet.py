@@ -9,10 +9,11 @@ from docrelay.errors import Code, DocrelayError
 from docrelay_docx.package.parts import Package
 from docrelay_docx.wordml.elements import OFF, Element, W, child, number, value
 from docrelay_docx.wordml.styles.finder import NAMES_ONLY, Clue, StyleFinder
+from docrelay_docx.wordml.styles.names import name_key
 
 MOST_CANDIDATES = 5
 LEAST_LIKENESS = 0.3
-HEADING_NAME = re.compile(r"heading ?([1-9])", re.IGNORECASE)
+HEADING_NAME = re.compile(r"heading([1-9])")
 TITLE_LEVEL = 0
 BODY_TEXT_OUTLINE = 9
 
@@ -108,7 +109,7 @@ class Styles:
         if style_id not in self.by_id:
             return _level_by_name(style_id)
         for style in self.chain(style_id):
-            by_name = _level_by_name(value(style, W.name) or "")
+            by_name = _level_by_name(shown_name(style))
             if by_name is not None and (by_name != TITLE_LEVEL or style.get(W.styleId) == style_id):
                 return by_name
             if (outline := number(style, W.pPr, W.outlineLvl)) is not None:
@@ -186,6 +187,7 @@ def _level(outline: int) -> int | None:
 
 
 def _level_by_name(name: str) -> int | None:
-    if heading := HEADING_NAME.fullmatch(name):
+    key = name_key(name)
+    if heading := HEADING_NAME.fullmatch(key):
         return int(heading[1])
-    return TITLE_LEVEL if name.lower() == "title" else None
+    return TITLE_LEVEL if key == "title" else None
