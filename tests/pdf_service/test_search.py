@@ -110,3 +110,12 @@ def test_each_folded_letter_maps_back_to_the_one_that_it_came_from(pieces):
     assert [at for at, char in zip(origins, result, strict=True) if char in "ab日"] == [
         at for at, char in enumerate(raw) if char in "ab日"
     ]
+
+
+def test_a_scan_under_a_typed_stamp_is_named(product, pdf, edit):
+    path = pdf(lines("Few words"), page(pdfs.scan, text("ABC-000123", top=780)), page(pdfs.scan, text(PROSE)))
+    reply = product.call("pdf_search", path=path, query="scanned")
+    assert [(warning["code"], warning["message"][:7]) for warning in reply["warnings"]] == [
+        ("PAGE_MOSTLY_PICTURE", "Page 2:")
+    ]
+    assert warning_codes(edit(path, {"op": "highlight", "find": "words"})) == {"PAGE_MOSTLY_PICTURE"}

@@ -9,7 +9,7 @@ from docrelay_pdf.engines.page import PdfPage, open_page
 from docrelay_pdf.geometry import Edges
 from docrelay_pdf.page.folding import folded
 from docrelay_pdf.page.kind import UNREAD_KINDS, kind_of
-from docrelay_pdf.page.reader import OcrPage, read_content
+from docrelay_pdf.page.reader import OcrPage, is_mostly_picture, read_content
 from docrelay_pdf.page.showing.garbling import may_have_a_garbled_font
 from docrelay_pdf.page.showing.line_numbers import may_break_sentences
 from docrelay_pdf.page.showing.quotes import quoted_annotations
@@ -29,6 +29,7 @@ class IndexedPage(NamedTuple):
     garbled: tuple[Span, ...] = ()
     # What OCR adds to the end of `text`: each word with the space before it. None where OCR did not run.
     recognised: tuple[tuple[str, Edges], ...] | None = None
+    mostly_picture: bool = False
 
     @property
     def left_out(self) -> tuple[Span, ...]:
@@ -75,6 +76,8 @@ def _indexed(source: Source, number: int, *, only_visible: bool) -> IndexedPage:
             indexed = IndexedPage(number, kind, annotations=annotations if annotations.has_text else None)
             if kind != pb.PAGE_KIND_TEXT:
                 return indexed
+            if is_mostly_picture(page, characters.text):
+                indexed = indexed._replace(mostly_picture=True)
             if _needs_a_close_look(page, characters.text, only_visible):
                 runs = sorted_runs(page, characters)
                 hidden = spans_of(runs.hidden) if only_visible else ()

@@ -129,9 +129,20 @@ def _drop_garbled(content: PageContent) -> None:
         sheet.words = [word for word in sheet.words if word.text.strip(UNDECODED)]
 
 
+def is_mostly_picture(page: PdfPage, text: str) -> bool:
+    """For those who have only the page's characters. Their number clears most pages."""
+    if len(text.split(maxsplit=MOST_STAMP_WORDS)) > MOST_STAMP_WORDS:
+        return False
+    wordless = Sheet(page.view().frame, [], page.drawings())
+    return _is_drawn(wordless) and _typed_content(page, Purpose.PROSE).mostly_picture
+
+
+def _is_drawn(sheet: Sheet) -> bool:
+    return _picture_share(sheet) > SCAN_SHARE or len(sheet.drawings.curves) > LEAST_OUTLINED_LETTERS
+
+
 def _is_mostly_picture(sheet: Sheet) -> bool:
-    is_drawn = _picture_share(sheet) > SCAN_SHARE or len(sheet.drawings.curves) > LEAST_OUTLINED_LETTERS
-    return is_drawn and len(sheet.words) <= MOST_STAMP_WORDS and not _has_ocr_layer(sheet)
+    return _is_drawn(sheet) and len(sheet.words) <= MOST_STAMP_WORDS and not _has_ocr_layer(sheet)
 
 
 def _needs_ocr(content: PageContent) -> bool:

@@ -71,6 +71,8 @@ class _Found:
             self.concerned[WarningCode.RECOGNISED].append(page.number)
         elif page.garbled:
             self.concerned[WarningCode.CHARACTERS_UNDECODED].append(page.number)
+        if page.mostly_picture and page.recognised is None:
+            self.concerned[WarningCode.PAGE_MOSTLY_PICTURE].append(page.number)
         if page.hidden:
             self.concerned[WarningCode.HIDDEN_TEXT].append(page.number)
 

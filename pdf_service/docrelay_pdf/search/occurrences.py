@@ -32,6 +32,7 @@ def visible_occurrences(source: Source, query: Query, pages: Iterable[int], warn
     unsearched = []
     with_hidden_text = []
     with_a_garbled_font = []
+    mostly_pictures = []
     for number in pages:
         (page,) = index_pages(source, number, number)
         if _matches(query, page):
@@ -43,10 +44,14 @@ def visible_occurrences(source: Source, query: Query, pages: Iterable[int], warn
             with_hidden_text.append(number)
         if page.garbled:
             with_a_garbled_font.append(number)
+        if page.mostly_picture:
+            mostly_pictures.append(number)
     if with_a_garbled_font:
         warnings.extend([summary(WarningCode.CHARACTERS_UNDECODED, with_a_garbled_font)])
     if unsearched:
         warnings.extend([unreadable_for_search(unsearched)])
+    if mostly_pictures:
+        warnings.extend([summary(WarningCode.PAGE_MOSTLY_PICTURE, mostly_pictures)])
     if with_hidden_text:
         warnings.extend([summary(WarningCode.HIDDEN_TEXT, with_hidden_text)])
     return found
