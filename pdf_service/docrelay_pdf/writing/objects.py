@@ -59,13 +59,19 @@ def data_of(stream: Object) -> bytes | None:
         return None
 
 
+def ancestors(node: Object, link: Name = Name.Parent) -> Iterator[Object]:
+    """The node itself, and then each one above it."""
+    for _ in range(DEEPEST_TREE):
+        yield node
+        parent = node.get(link)
+        if not isinstance(parent, Dictionary):
+            return
+        node = parent
+
+
 def inherited(node: Object, key: Name) -> Object | None:
     """A page's or a field's entry, which may stand in one of its parents."""
-    for _ in range(DEEPEST_TREE):
-        if key in node:
-            return node[key]
-        node = dictionary(node, Name.Parent)
-    return None
+    return next((owner[key] for owner in ancestors(node) if key in owner), None)
 
 
 def page_resources(page: Object) -> Object:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pikepdf import Array, Dictionary, Name, Object, Pdf, Stream, String
 
-from docrelay_pdf.writing.objects import DEEPEST_TREE, dictionaries, dictionary, field_nodes, inherited, text_of
+from docrelay_pdf.writing.objects import ancestors, dictionaries, dictionary, field_nodes, inherited, text_of
 
 
 class Flag(IntFlag):
@@ -131,10 +131,5 @@ def _named_node(leaf: Object) -> Object:
 
 
 def _full_name(node: Object) -> str:
-    parts = []
-    for _ in range(DEEPEST_TREE):
-        if part := text_of(node.get(Name.T)):
-            parts.append(part)
-        if not len(node := dictionary(node, Name.Parent)):
-            break
-    return ".".join(reversed(parts))
+    parts = [text_of(owner.get(Name.T)) for owner in ancestors(node)]
+    return ".".join(filter(None, reversed(parts)))

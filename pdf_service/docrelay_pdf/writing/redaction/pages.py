@@ -17,6 +17,7 @@ from docrelay_pdf.writing.redaction.content import marks
 from docrelay_pdf.writing.redaction.content.eraser import Eraser
 from docrelay_pdf.writing.redaction.content.interpreter import Interpreter
 from docrelay_pdf.writing.redaction.content.model import Drawing, covered_share, padded
+from docrelay_pdf.writing.redaction.content.tags import TagFinder
 from docrelay_pdf.writing.redaction.content.text import Changes
 from docrelay_pdf.writing.redaction.hits import Plan
 from docrelay_pdf.writing.redaction.holdings import entries
@@ -50,6 +51,7 @@ class PageRedactor:
         self._scrubber = scrubber
         self._phrases: Sequence[Phrase] = scrubber.phrases
         self._interpreter = Interpreter()
+        self._tags = TagFinder(pdf)
         self._seen: set[Id] = set()
         self.done = Done()
 
@@ -110,7 +112,8 @@ class PageRedactor:
             self.done.pages[phrase].add(number)
         if plan.has_unboxed_hits:
             self.done.unboxed.append(number)
-        return Eraser(self._pdf, plan.glyphs, plan.boxes, self._unseen_changes, self.done.copies).erased(drawing)
+        eraser = Eraser(self._pdf, self._tags, plan.glyphs, plan.boxes, self._unseen_changes, self.done.copies)
+        return eraser.erased(drawing)
 
     def _unseen_changes(self, drawing: Drawing) -> Changes | None:
         """A content stream may also hold text in its marks and its comments."""

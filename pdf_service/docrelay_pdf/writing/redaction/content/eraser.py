@@ -14,6 +14,7 @@ from docrelay_pdf.writing.redaction.content.interpreter import instruction
 from docrelay_pdf.writing.redaction.content.model import Drawing, Glyph, Nested, covered_share
 from docrelay_pdf.writing.redaction.content.paths import without_covered_paths
 from docrelay_pdf.writing.redaction.content.pixels import blanked
+from docrelay_pdf.writing.redaction.content.tags import TagFinder
 from docrelay_pdf.writing.redaction.content.text import Changes, without_glyphs
 
 
@@ -22,6 +23,7 @@ class Eraser:
     """Forms and pictures are copied before they change, since they may be drawn elsewhere too."""
 
     pdf: Pdf
+    tags: TagFinder
     glyphs: set[Glyph]
     boxes: list[Edges]
     # What must change in a drawing apart from what it shows, or None if nothing. Writing it anew drops its comments.
@@ -47,7 +49,7 @@ class Eraser:
             if (resource := self._erased_resource(nested)) is not None:
                 new_resources[nested.position] = (nested.kind, resource)
         if changes or new_resources:
-            changes |= marks.without_stand_ins(self.pdf, drawing, changes.keys() | new_resources.keys())
+            changes |= marks.without_stand_ins(self.tags, drawing, changes.keys() | new_resources.keys())
         unseen = self.unseen_changes(drawing)
         if not changes and not new_resources and unseen is None:
             return None

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
-from pikepdf import Dictionary, Name, Object, Pdf
+from pikepdf import Dictionary, Name, Object
 
 from docrelay_pdf.writing.objects import dictionary, discard
 from docrelay_pdf.writing.redaction.content.interpreter import instruction
 from docrelay_pdf.writing.redaction.content.model import Drawing
-from docrelay_pdf.writing.redaction.content.tags import tags_over
+from docrelay_pdf.writing.redaction.content.tags import TagFinder
 from docrelay_pdf.writing.redaction.content.text import Changes
 
 # Screen readers and copying give these in place of what is drawn.
@@ -25,7 +25,7 @@ def with_properties(drawing: Drawing, position: int, properties: Object) -> Chan
     return {position: [instruction(str(item.operator), item.operands[0], properties)]}
 
 
-def without_stand_ins(pdf: Pdf, drawing: Drawing, changed: Collection[int]) -> Changes:
+def without_stand_ins(tags: TagFinder, drawing: Drawing, changed: Collection[int]) -> Changes:
     """Of the marks around the changed instructions. Their tags lose theirs at once."""
     changes: Changes = {}
     mark_ids: set[int] = set()
@@ -41,7 +41,7 @@ def without_stand_ins(pdf: Pdf, drawing: Drawing, changed: Collection[int]) -> C
             _discard_stand_ins(properties)
         if isinstance(mark_id := properties.get(Name.MCID), int):
             mark_ids.add(mark_id)
-    for tag in tags_over(pdf, drawing.owner, mark_ids):
+    for tag in tags.over(drawing.owner, mark_ids):
         _discard_stand_ins(tag)
     return changes
 
