@@ -3,12 +3,17 @@
 import asyncio
 import zlib
 
+import pytest
+
 from docrelay.v1 import pdf_pb2 as pb
+from docrelay_pdf.reading import pages
 from docrelay_pdf.rpcs import pacing, reading
 from docrelay_runtime.service import Service
 from tests.support import pdfs
+from tests.support.pages import ocr_of, source_of
 from tests.support.pdfs import lines, shown, stream
 from tests.support.product import start
+from tests.support.programs import require
 
 WORKER_MEMORY_MB = 150
 
@@ -48,3 +53,19 @@ def test_a_page_that_kills_its_worker_is_reported_in_place(tmp_path):
     assert [(page["page"], page["text"]) for page in reply["pages"]] == [(1, "Before"), (2, ""), (3, "After")]
     assert [(warning["code"], warning["page"]) for warning in reply["warnings"]] == [("PAGE_UNREADABLE", 2)]
     assert "worker died" in log.read_text()
+
+
+def test_plain_lines_say_that_struck_words_are_not_marked(tmp_path):
+    path = pdfs.raw(tmp_path / "a.pdf", shown("Thirty days") + "60 703.5 m 87 703.5 l S")
+    page, (warning,) = pages.read_page_plainly(source_of(path), 1)
+    assert page.text == "Thirty days"
+    assert "struck-out words" in warning.message and "OCR" not in warning.message
+
+
+@pytest.mark.parametrize(("stamp", "code"), [(lines("Received"), "LAYOUT_UNKNOWN"), (pdfs.blank, "PAGE_SCANNED")])
+def test_plain_lines_say_that_they_lack_what_ocr_read(pdf, monkeypatch, stamp, code):
+    require("tesseract")
+    monkeypatch.setattr(pages, "_loses_letters", lambda *_: True)
+    source = source_of(pdf(pdfs.page(pdfs.scan, stamp)))
+    _, (warning,) = pages.read_page(source, 1, False, ocr_of(source, "eng"), (), None)
+    assert warning.code == code and "the words read by OCR" in warning.message

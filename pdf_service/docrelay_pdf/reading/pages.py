@@ -23,6 +23,8 @@ from docrelay_runtime.warning_codes import WarningCode
 
 ReadPage = tuple[pb.Page, list[Warning]]
 MOST_FIGURES, MOST_WATERMARKS = 12, 8
+NOT_TOLD_APART = "Any struck-out words, watermarks and line numbers stand unmarked in it. Look with pdf_render_page"
+ONLY_OCR_LOST = "is given without the words read by OCR: its layout is unclear. Look with pdf_render_page"
 
 
 @without_collection()
@@ -45,7 +47,7 @@ def read_page(
         blocks = [block for part in layout.arrangements for block in markdown.as_markdown(part)]
         text = "\n\n".join([*blocks, *map(markdown.escaped, comments)])
     if _loses_letters(layout, text):
-        return read_page_plainly(source, number)
+        return read_page_plainly(source, number, ocr_page)
     page = pb.Page(page=number, label=page_label(source, number), kind=content.kind, text=text)
     if content.recognised and content.recognised.words:
         page.recognised = True
@@ -69,7 +71,7 @@ def _table_problems(layout: PageLayout) -> Iterator[Problem]:
         yield WarningCode.FIGURES_SHARE_CELLS, f"{text}. Look with pdf_render_page"
 
 
-def read_page_plainly(source: Source, number: int) -> ReadPage:
+def read_page_plainly(source: Source, number: int, ocr_page: OcrPage | None = None) -> ReadPage:
     """The text as the file draws it, for a page whose layout defeats us."""
     with open_page(source, number) as page:
         characters = page.characters()
@@ -77,10 +79,13 @@ def read_page_plainly(source: Source, number: int) -> ReadPage:
         kind = kind_of(page, text)
         hidden = hidden_spans(page, characters)
     read = pb.Page(page=number, label=page_label(source, number), kind=kind)
+    loses_ocr = bool(ocr_page and ocr_page.words)
     if kind in UNREAD_KINDS:
-        return read, [page_warning(number, *NO_TEXT[kind])]
+        code, problem = NO_TEXT[kind]
+        return read, [page_warning(number, code, ONLY_OCR_LOST if loses_ocr else problem)]
     read.text = well_formed(blanked(text, hidden)).replace("\r\n", "\n").replace(LINE_END_HYPHEN, "-\n")
-    problem = "is given as plain lines, without form values or comments: its layout is unclear"
+    lost = "form values, comments or the words read by OCR" if loses_ocr else "form values or comments"
+    problem = f"is given as plain lines, without {lost}: its layout is unclear. {NOT_TOLD_APART}"
     warnings = [page_warning(number, WarningCode.LAYOUT_UNKNOWN, problem)]
     if hidden:
         warnings.append(page_warning(number, *hidden_text(len(hidden))))

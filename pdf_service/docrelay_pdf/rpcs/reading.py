@@ -110,7 +110,7 @@ async def _read_page(
     with suppress(PageFailedError):
         return await page_job(service, pages.read_page, source, number, *options)
     with suppress(PageFailedError):
-        return await page_job(service, pages.read_page_plainly, source, number)
+        return await page_job(service, pages.read_page_plainly, source, number, ocr_page)
     return pb.Page(page=number, kind=pb.PAGE_KIND_GARBLED), [unreadable(number)]
 
 
