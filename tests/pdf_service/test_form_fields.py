@@ -79,3 +79,23 @@ def test_fields_come_by_range_and_in_pieces(product, pdf):
         names += [field["name"] for field in reply["fields"]]
         following = reply.get("next")
     assert names == ["name", "number", "land", "post", "mail", "plan"]
+
+
+def test_widgets_without_a_form_are_listed_as_fill_takes_them(product, tmp_path, edit):
+    widget = "<</Type/Annot/Subtype/Widget/Rect[60 600 200 620]{}>>".format
+    objects = [
+        widget("/FT/Tx/T(name)/V(Ada)/Parent 9 0 R"),
+        widget("/FT/Btn/T(agree)/V/Off/AS/Off/AP<</N<</Yes 4 0 R>>>>"),
+        widget("/Parent 10 0 R"),
+        "<</T(person)/Kids[6 0 R]>>",
+        "<</FT/Tx/T(town)/V(Bath)/Kids[8 0 R]>>",
+    ]
+    path = pdfs.raw(tmp_path / "a.pdf", "", entries="/Annots[6 0 R 7 0 R 8 0 R]", objects=objects)
+    assert [(field["name"], field["value"], field["read_only"]) for field in listed(product, path)] == [
+        ("person.name", "Ada", False),
+        ("agree", False, False),
+        ("town", "Bath", False),
+    ]
+    values = {"person.name": "Kim", "agree": True, "town": "York"}
+    edit(path, {"op": "fill", "values": values})
+    assert {field["name"]: field["value"] for field in listed(product, path)} == values

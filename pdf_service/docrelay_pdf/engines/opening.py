@@ -17,22 +17,32 @@ HEADER_WINDOW = 1024  # readers accept this many bytes before %PDF
 logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it advises a rebuild on meeting an XFA form
 
 # The next job is usually about the same file.
-_last_opened: dict[Source, pypdfium2.PdfDocument] = {}
+_last_opened: dict[tuple[Source, bool], pypdfium2.PdfDocument] = {}
 
 
-def open_pdf(source: Source) -> pypdfium2.PdfDocument:
-    if source not in _last_opened:
+class _Form(pypdfium2.PdfDocument):  # type: ignore[misc]
+    """PDFium makes fields of the pages' widgets, but pypdfium2 lets it only in a file that declares a form."""
+
+    def get_formtype(self) -> int:
+        return int(super().get_formtype() or pdfium.FORMTYPE_ACRO_FORM)
+
+
+def open_pdf(source: Source, *, as_form: bool = False) -> pypdfium2.PdfDocument:
+    """`as_form` has widgets read as fields even where the file has lost its form, as after pages were merged."""
+    if (source, as_form) not in _last_opened:
         while _last_opened:
             _last_opened.popitem()[1].close()
-        _last_opened[source] = _open(source.content, source.password)
-    return _last_opened[source]
+        _last_opened[source, as_form] = _open(
+            source.content, source.password, _Form if as_form else pypdfium2.PdfDocument
+        )
+    return _last_opened[source, as_form]
 
 
-def _open(content: bytes, password: str) -> pypdfium2.PdfDocument:
+def _open(content: bytes, password: str, kind: type[pypdfium2.PdfDocument]) -> pypdfium2.PdfDocument:
     if b"%PDF" not in content[: HEADER_WINDOW + 4]:
         raise wrong_format(content, "a PDF")
     try:
-        document = pypdfium2.PdfDocument(content, password=password or None)
+        document = kind(content, password=password or None)
     except pypdfium2.PdfiumError as error:
         if error.err_code == pdfium.FPDF_ERR_PASSWORD:
             problem = "The password is wrong" if password else "This PDF is encrypted"
@@ -47,8 +57,8 @@ def _open(content: bytes, password: str) -> pypdfium2.PdfDocument:
 
 
 @contextmanager
-def load_page(source: Source, number: int) -> Iterator[pypdfium2.PdfPage]:
-    document = open_pdf(source)
+def load_page(source: Source, number: int, *, as_form: bool = False) -> Iterator[pypdfium2.PdfPage]:
+    document = open_pdf(source, as_form=as_form)
     require_page(number, len(document))
     try:
         with closing(document[number - 1]) as page:

@@ -151,6 +151,6 @@ class PdfPage:
 
 
 @contextmanager
-def open_page(source: Source, number: int) -> Iterator[PdfPage]:
-    with load_page(source, number) as page:
+def open_page(source: Source, number: int, *, as_form: bool = False) -> Iterator[PdfPage]:
+    with load_page(source, number, as_form=as_form) as page:
         yield PdfPage(page, source)

@@ -79,7 +79,7 @@ def _as_displayed(text: str, flags: int) -> list[str]:
 
 
 def _without_a_form(widget: Any) -> Widget:
-    """One that its form does not list, as after pages were merged. It shows a value, but cannot be filled."""
+    """One that PDFium has not made a field of. Only its own name and text are known."""
     name, value = (pdfium_string(pdfium.FPDFAnnot_GetStringValue, widget, key) for key in (b"T", b"V"))
     flags = ctypes.c_float()
     pdfium.FPDFAnnot_GetNumberValue(widget, b"Ff", flags)

@@ -47,7 +47,7 @@ def form(source: Source) -> Form:
 
 
 def _widgets_on(source: Source, number: int) -> list[_Placed]:
-    with open_page(source, number) as page:
+    with open_page(source, number, as_form=True) as page:
         view = page.view()
         return [_Placed(widget, number, view.frame.region(*view.box(*widget.edges))) for widget in page.widgets()]
 
