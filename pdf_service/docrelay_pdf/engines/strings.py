@@ -32,6 +32,11 @@ def has_right_to_left(text: str) -> bool:
     return not text.isascii() and bool(RIGHT_TO_LEFT.search(text))
 
 
+def is_mostly_right_to_left(text: str) -> bool:
+    count = 0 if text.isascii() else len(RIGHT_TO_LEFT.findall(text))
+    return count > 0 and 2 * count > sum(map(str.isalpha, text))
+
+
 def letter_count(text: str) -> int:
     """Of all its characters but spaces and line ends."""
     return len(text) - sum(map(text.count, " \r\n"))

@@ -2,15 +2,29 @@
 
 from collections import defaultdict
 from statistics import median
+from typing import NamedTuple
 
 from docrelay_pdf.engines.model import Characters, Run, Style
 from docrelay_pdf.engines.page import PdfPage
 from docrelay_pdf.engines.strings import FILLER
+from docrelay_pdf.geometry import View
 from docrelay_pdf.page.symbols import as_shown, is_symbol_font
 
 # A letter's usual advance, and the bounds outside which its font's stated size cannot be true, in font sizes.
 USUAL_ADVANCE, LEAST_ADVANCE, MOST_ADVANCE = 0.5, 0.15, 2.0
 SMALLEST_LIKELY_SIZE = 3
+
+
+class PlacedRun(NamedTuple):
+    baseline: float
+    x0: float
+    x1: float
+    run: Run
+
+
+def placed_run(run: Run, view: View) -> PlacedRun:
+    x0, x1, baseline = view.along_baseline(run.edges, run.origin)
+    return PlacedRun(baseline, x0, x1, run)
 
 
 def read_runs(page: PdfPage, characters: Characters) -> list[Run]:

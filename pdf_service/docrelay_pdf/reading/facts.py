@@ -12,7 +12,7 @@ from docrelay_pdf.reading.page_labels import label_ranges
 from docrelay_runtime.cache import Source
 from docrelay_runtime.ranges import as_ranges
 from docrelay_runtime.warning_codes import WarningCode
-from docrelay_runtime.warnings import warning
+from docrelay_runtime.warnings import shortened, warning
 
 # A description stays short; reading gives everything.
 MOST_LISTED, LONGEST_LISTED = 20, 200
@@ -68,10 +68,16 @@ def _add_annotations(known: pb.DescribePdfResponse, number: int, annotations: An
     known.attachments.extend(annotations.attachments)
     for value in annotations.values:
         if value.checked is not False:
-            known.form_values.add(page=number, name=_short(value.name), value=_short(value.value))
+            known.form_values.add(
+                page=number, name=shortened(value.name, LONGEST_LISTED), value=shortened(value.value, LONGEST_LISTED)
+            )
     for kind, author, text, _, _, quote in annotations.comments:
         known.comments.add(
-            page=number, kind=kind, author=author or None, text=_short(text), quote=_short(quote) or None
+            page=number,
+            kind=kind,
+            author=author or None,
+            text=shortened(text, LONGEST_LISTED),
+            quote=shortened(quote, LONGEST_LISTED) or None,
         )
 
 
@@ -86,7 +92,3 @@ def _cut_long_lists(known: pb.DescribePdfResponse) -> None:
             message = f"{name} has {MOST_LISTED} of {len(listed)}. pdf_read gives the rest, on page {rest}."
             known.warnings.append(warning(code, message))
             del listed[MOST_LISTED:]
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= LONGEST_LISTED else text[:LONGEST_LISTED] + "…"

@@ -10,7 +10,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from docrelay_pdf.engines.strings import RIGHT_TO_LEFT
+from docrelay_pdf.engines.strings import RIGHT_TO_LEFT, is_mostly_right_to_left
 from docrelay_pdf.geometry import Edges, around
 
 LINE = re.compile("[^\r\n]+")
@@ -45,16 +45,12 @@ class _Piece(NamedTuple):
 def in_reading_order(text: str, box: Callable[[int], Edges]) -> tuple[str, list[int]]:
     """The text, and for each of its characters the position that it came from. `box` sees the text upright."""
     places = list(range(len(text)))
-    page_runs_left = _is_mostly_leftward(text)
+    page_runs_left = is_mostly_right_to_left(text)
     for line in LINE.finditer(text):
         if MIXED.search(line[0]):
-            runs_left = bool(RIGHT_TO_LEFT.search(line[0])) and (page_runs_left or _is_mostly_leftward(line[0]))
+            runs_left = bool(RIGHT_TO_LEFT.search(line[0])) and (page_runs_left or is_mostly_right_to_left(line[0]))
             places[line.start() : line.end()] = _reordered(text, range(*line.span()), box, runs_left)
     return LINE.sub(lambda line: _with_brackets_paired(line[0]), "".join([text[place] for place in places])), places
-
-
-def _is_mostly_leftward(text: str) -> bool:
-    return 2 * len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
 
 
 def _reordered(text: str, line: range, box: Callable[[int], Edges], runs_left: bool) -> list[int]:

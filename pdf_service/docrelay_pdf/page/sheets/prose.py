@@ -2,7 +2,7 @@
 
 from docrelay_pdf.engines.model import Characters, Drawings, Run
 from docrelay_pdf.engines.page import PdfPage
-from docrelay_pdf.engines.strings import CJK, RIGHT_TO_LEFT
+from docrelay_pdf.engines.strings import CJK, is_mostly_right_to_left
 from docrelay_pdf.geometry import Box
 from docrelay_pdf.page.model import Sheet, Word
 from docrelay_pdf.page.sheets.overprints import without_overprints
@@ -79,9 +79,7 @@ def _apply_tags(page: PdfPage, marked: list[Word]) -> None:
 
 def facing_right(sheet: Sheet) -> Sheet:
     """Mirrors a sheet that is mostly in a right-to-left script."""
-    text = "".join([word.text for word in sheet.words])
-    leftward = 0 if text.isascii() else len(RIGHT_TO_LEFT.findall(text))
-    if leftward and 2 * leftward > sum(map(str.isalpha, text)):
+    if is_mostly_right_to_left("".join([word.text for word in sheet.words])):
         width = sheet.frame.width
         for word in sheet.words:
             word.x0, word.x1 = width - word.x1, width - word.x0

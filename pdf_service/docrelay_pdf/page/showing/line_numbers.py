@@ -5,10 +5,10 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from docrelay_pdf.engines.model import Run
 from docrelay_pdf.geometry import View
+from docrelay_pdf.page.runs import PlacedRun, placed_run
 
 STEPS = (1, 5)
 LEAST_NUMBERS = 4
@@ -27,13 +27,6 @@ LEAST_RUN_ON_SHARE, LEAST_RUN_ONS = 0.15, 2
 LEAST_RULED_NUMBERS, LEAST_RULED_HEIGHT, MOST_UNEVENNESS = 20, 0.65, 1.15
 
 
-class _Word(NamedTuple):
-    baseline: float
-    x0: float
-    x1: float
-    run: Run
-
-
 def may_have_line_numbers(text: str) -> bool:
     """A look at the text alone, which clears most pages."""
     found = AT_A_LINES_START.findall("\n" + text) + [end[::-1] for end in AT_A_LINES_END.findall("\n\r" + text[::-1])]
@@ -49,7 +42,7 @@ def may_break_sentences(text: str) -> bool:
 
 
 def line_number_runs(runs: list[Run], view: View) -> list[Run]:
-    words = [_word(run, view) for run in runs if not run.state.slanted]
+    words = [placed_run(run, view) for run in runs if not run.state.slanted]
     words.sort(key=lambda word: word.baseline)
     found: list[Run] = []
     for column in _counting_columns(words):
@@ -59,15 +52,10 @@ def line_number_runs(runs: list[Run], view: View) -> list[Run]:
     return found
 
 
-def _word(run: Run, view: View) -> _Word:
-    x0, x1, baseline = view.along_baseline(run.edges, run.origin)
-    return _Word(baseline, x0, x1, run)
-
-
-def _counting_columns(words: list[_Word]) -> Iterator[list[_Word]]:
+def _counting_columns(words: list[PlacedRun]) -> Iterator[list[PlacedRun]]:
     """Numbers under one another that go up in even steps."""
-    awaited: dict[int, list[list[_Word]]] = defaultdict(list)
-    columns: list[list[_Word]] = []
+    awaited: dict[int, list[list[PlacedRun]]] = defaultdict(list)
+    columns: list[list[PlacedRun]] = []
     for word in words:
         if not (word.run.text.isdecimal() and len(word.run.text) <= LONGEST_NUMBER):
             continue
@@ -81,7 +69,7 @@ def _counting_columns(words: list[_Word]) -> Iterator[list[_Word]]:
     return (column for column in columns if len(column) >= LEAST_NUMBERS)
 
 
-def _goes_on(column: list[_Word], word: _Word) -> bool:
+def _goes_on(column: list[PlacedRun], word: PlacedRun) -> bool:
     last = column[-1]
     if not (last.x0 < word.x1 and word.x0 < last.x1):
         return False
@@ -89,7 +77,7 @@ def _goes_on(column: list[_Word], word: _Word) -> bool:
     return len(steps) == 1 and steps <= set(STEPS)
 
 
-def _words_beside(column: list[_Word], words: list[_Word]) -> list[_Word]:
+def _words_beside(column: list[PlacedRun], words: list[PlacedRun]) -> list[PlacedRun]:
     slack = SAME_BASELINE * column[0].run.state.style.size
     heights = (column[0].baseline - slack, column[-1].baseline + slack)
     first, last = (bisect(words, height, key=lambda word: word.baseline) for height in heights)
@@ -97,13 +85,13 @@ def _words_beside(column: list[_Word], words: list[_Word]) -> list[_Word]:
     return [word for word in words[first:last] if word.run.start not in numbers]
 
 
-def _stands_alone(column: list[_Word], others: list[_Word]) -> bool:
+def _stands_alone(column: list[PlacedRun], others: list[PlacedRun]) -> bool:
     gap = LEAST_GAP * column[0].run.state.style.size
     left, right = min(number.x0 for number in column) - gap, max(number.x1 for number in column) + gap
     return not any(word.x0 < right and left < word.x1 for word in others)
 
 
-def _is_ruled_paper(column: list[_Word], words: list[_Word], view: View) -> bool:
+def _is_ruled_paper(column: list[PlacedRun], words: list[PlacedRun], view: View) -> bool:
     """A table's rows may be numbered alike, but they all have something in them, and cells apart."""
     steps = [lower.baseline - upper.baseline for upper, lower in pairwise(column)]
     if len(column) < LEAST_RULED_NUMBERS or column[0].run.text != "1" or max(steps) > MOST_UNEVENNESS * min(steps):
@@ -115,7 +103,7 @@ def _is_ruled_paper(column: list[_Word], words: list[_Word], view: View) -> bool
     return is_outermost and is_text and sum(steps) > LEAST_RULED_HEIGHT * view.frame.height
 
 
-def _numbers_prose(column: list[_Word], beside: list[_Word]) -> bool:
+def _numbers_prose(column: list[PlacedRun], beside: list[PlacedRun]) -> bool:
     """A list's numbers each begin an item. These take no notice of where a sentence ends."""
     step = int(column[1].run.text) - int(column[0].run.text)
     middle = (column[0].x0 + column[0].x1) / 2
@@ -129,8 +117,8 @@ def _numbers_prose(column: list[_Word], beside: list[_Word]) -> bool:
     return False
 
 
-def _lines(words: list[_Word]) -> list[list[_Word]]:
-    lines: list[list[_Word]] = []
+def _lines(words: list[PlacedRun]) -> list[list[PlacedRun]]:
+    lines: list[list[PlacedRun]] = []
     for word in words:
         if not lines or word.baseline - lines[-1][0].baseline > SAME_BASELINE * word.run.state.style.size:
             lines.append([])
@@ -138,17 +126,17 @@ def _lines(words: list[_Word]) -> list[list[_Word]]:
     return [sorted(line, key=lambda word: word.x0) for line in lines]
 
 
-def _line_at(lines: list[list[_Word]], number: _Word) -> int | None:
+def _line_at(lines: list[list[PlacedRun]], number: PlacedRun) -> int | None:
     slack = SAME_BASELINE * number.run.state.style.size
     index = bisect(lines, number.baseline - slack, key=lambda line: line[0].baseline)
     return index if index < len(lines) and lines[index][0].baseline < number.baseline + slack else None
 
 
-def _runs_on(upper: list[_Word], lower: list[_Word], widest: float) -> bool:
+def _runs_on(upper: list[PlacedRun], lower: list[PlacedRun], widest: float) -> bool:
     is_full = len(upper) >= LEAST_PROSE_WORDS and upper[-1].x1 - upper[0].x0 > LEAST_FULL_LINE * widest
     is_unfinished = upper[-1].run.text[-1] not in ".:;)}" and lower[0].run.text[0].islower()
     return is_full and is_unfinished and not upper[0].run.state.style.fixed_pitch and _has_no_tab(upper)
 
 
-def _has_no_tab(line: list[_Word]) -> bool:
+def _has_no_tab(line: list[PlacedRun]) -> bool:
     return all(right.x0 - left.x1 < WIDEST_SPACE * right.run.state.style.size for left, right in pairwise(line))

@@ -4,12 +4,11 @@ from bisect import bisect
 from collections.abc import Iterator
 from functools import reduce
 from itertools import groupby
-from typing import NamedTuple
 
 from docrelay_pdf.engines.model import Characters, Rule, Run
 from docrelay_pdf.engines.page import PdfPage
-from docrelay_pdf.geometry import Edges, View, around
-from docrelay_pdf.page.runs import letter_positions, read_runs
+from docrelay_pdf.geometry import Edges, around
+from docrelay_pdf.page.runs import PlacedRun, letter_positions, placed_run, read_runs
 
 # In font sizes. A strike runs through the small letters, at this height over the baseline.
 LOWEST_STRIKE, HIGHEST_STRIKE = 0.15, 0.5
@@ -17,13 +16,6 @@ MOST_OVERHANG = 1.0
 MOST_OVERHANG_OF_A_ROW, LEAST_CELLS_IN_A_ROW = 4, 3
 LEAST_COVERED_SHARE = 0.5
 ANNOTATION_HEIGHT = 0.45  # of the way up what it covers
-
-
-class _Placed(NamedTuple):
-    baseline: float
-    x0: float
-    x1: float
-    run: Run
 
 
 def struck_positions(page: PdfPage, characters: Characters) -> set[int]:
@@ -45,13 +37,13 @@ def with_strikes(page: PdfPage, characters: Characters, runs: list[Run], annotat
     return [part for run in runs for part in _parts(run, struck, page, characters)]
 
 
-def _strikes(page: PdfPage, runs: list[Run], lines: list[Rule]) -> Iterator[tuple[Rule, list[_Placed]]]:
+def _strikes(page: PdfPage, runs: list[Run], lines: list[Rule]) -> Iterator[tuple[Rule, list[PlacedRun]]]:
     if not lines:
         return
     view = page.view(page.text_turns)
     direction = (page.text_turns + page.rotation) % 4
     level = [run for run in runs if run.state.direction == direction and not run.state.slanted]
-    placed = sorted([_placed(run, view) for run in level], key=lambda each: each.baseline)
+    placed = sorted([placed_run(run, view) for run in level], key=lambda each: each.baseline)
     baselines = [each.baseline for each in placed]
     reach = HIGHEST_STRIKE * max([run.state.style.size for run in level], default=0)
     for line in lines:
@@ -61,7 +53,7 @@ def _strikes(page: PdfPage, runs: list[Run], lines: list[Rule]) -> Iterator[tupl
             yield line, crossed
 
 
-def _positions_under(line: Rule, crossed: list[_Placed], page: PdfPage, characters: Characters) -> list[int]:
+def _positions_under(line: Rule, crossed: list[PlacedRun], page: PdfPage, characters: Characters) -> list[int]:
     view = page.view(page.text_turns)
     positions = [at for each in crossed for at in range(each.run.start, each.run.end)]
     boxes = (view.box(*edges) for edges in page.character_edges(characters, positions))
@@ -78,17 +70,12 @@ def _lines(page: PdfPage, annotated: list[Edges]) -> list[Rule]:
     return page.drawings(page.text_turns).over_text + marks
 
 
-def _placed(run: Run, view: View) -> _Placed:
-    x0, x1, baseline = view.along_baseline(run.edges, run.origin)
-    return _Placed(baseline, x0, x1, run)
-
-
-def _crosses(line: Rule, text: _Placed) -> bool:
+def _crosses(line: Rule, text: PlacedRun) -> bool:
     height = (text.baseline - line.at) / text.run.state.style.size
     return LOWEST_STRIKE < height < HIGHEST_STRIKE and line.start < text.x1 and text.x0 < line.end
 
 
-def _is_a_strike(line: Rule, crossed: list[_Placed]) -> bool:
+def _is_a_strike(line: Rule, crossed: list[PlacedRun]) -> bool:
     """It begins and ends with its words. A gridline or a frame that a label lies on goes on past it."""
     size = max(each.run.state.style.size for each in crossed)
     overhang = max(min(each.x0 for each in crossed) - line.start, line.end - max(each.x1 for each in crossed)) / size

@@ -6,7 +6,7 @@ from urllib.parse import unquote, unquote_plus
 
 from pikepdf import Array, Dictionary, Name, Object, Pdf, Stream, String
 
-from docrelay_pdf.writing.objects import DEEPEST_TREE, dictionaries, dictionary
+from docrelay_pdf.writing.objects import DEEPEST_TREE, dictionaries, dictionary, empty
 from docrelay_pdf.writing.redaction.holdings import Holding
 from docrelay_pdf.writing.redaction.phrases import Phrase, matches, occurs, without_markup
 
@@ -18,7 +18,7 @@ DATE_KEYS = {"/CreationDate", "/ModDate", "/M", "/LastModified"}
 IDENTIFYING_KEYS = {"/Names", "/Limits", "/Dest", "/D", "/T", "/ID", "/NM", "/Headers", "/Fields"}
 KEYS_OF_NAMES = {"/AS", "/V", "/DV", "/Dest", "/D"}  # a button's state or a place, named by the author
 KEYS_OF_TEXT_STREAMS = {"/JS", "/V", "/DV", "/RC", "/RV"}
-RICH_TEXT_KEYS = {"/RC", "/RV"}  # each has a plain twin beside it
+RICH_TEXT_KEYS = {"/RC", "/RV"}  # the same text is also stored plain, under another key
 STANDARD_INFO = {"/Title", "/Author", "/Subject", "/Keywords", "/Creator", "/Producer", "/Trapped", *DATE_KEYS}
 
 
@@ -116,8 +116,7 @@ def sort_name_trees(pdf: Pdf) -> None:
         pairs = _pairs(tree, DEEPEST_TREE)
         in_order = sorted(pairs, key=lambda pair: bytes(pair[0]))
         if [name for name, _ in in_order] != [name for name, _ in pairs]:
-            for key in list(tree.keys()):
-                del tree[key]
+            empty(tree)
             tree.Names = Array([item for pair in in_order for item in pair])
 
 
