@@ -1,11 +1,12 @@
 """Tells the caller what the joined files could not each keep. One warning of a kind, however many files there are."""
 
-import re
 from collections import defaultdict
 
 from docrelay_docx.assembling.page_counts import can_count_own_pages
+from docrelay_docx.building.copying.field_codes import codes_in
 from docrelay_docx.editing.protection import protection_warnings
 from docrelay_docx.editing.tracking.note_keys import uncited_notes
+from docrelay_docx.references import codes
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import W
 from docrelay_docx.wordml.sections import sections
@@ -14,8 +15,7 @@ from docrelay_runtime.warning_codes import WarningCode
 from docrelay_runtime.warnings import Warnings, listed
 
 MOST_FILES_NAMED = 3
-CONTENTS_FIELD = re.compile(r"\b(TOC|PAGEREF|INDEX)\b")
-PAGE_COUNT_FIELD = re.compile(r"\bNUMPAGES\b")
+CONTENTS_FIELDS = {"TOC", "PAGEREF", "INDEX"}
 
 
 class Report:
@@ -45,13 +45,13 @@ class Report:
                 "A count of pages (NUMPAGES) in a file whose page numbers restart now counts those of all the files."
             )
             self._warnings.add(WarningCode.FIELDS_STALE, message)
-        if self._continue_page_numbers and CONTENTS_FIELD.search(_codes(source)):
+        if self._continue_page_numbers and CONTENTS_FIELDS & _field_kinds(source):
             self._stale.append(name)
 
     def _counts_pages(self, document: Document) -> bool:
         if self._continue_page_numbers or can_count_own_pages(document):
             return False
-        return bool(PAGE_COUNT_FIELD.search(_codes(document)))
+        return "NUMPAGES" in _field_kinds(document)
 
     def blank_pages(self, result: Document) -> None:
         if sections.has_facing_pages(result) and not self._continue_page_numbers:
@@ -114,10 +114,8 @@ class Report:
         return self._warnings
 
 
-def _codes(document: Document) -> str:
-    roots = document.story_roots()
-    split = "".join(code.text or "" for root in roots for code in root.iter(W.instrText))
-    return " ".join([split, *(field.get(W.instr, "") for root in roots for field in root.iter(W.fldSimple))])
+def _field_kinds(document: Document) -> set[str]:
+    return {codes.parse(code).kind for root in document.story_roots() for code in codes_in(root)}
 
 
 def _files(names: list[str]) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from docrelay_docx.building import fields, paragraphs, runs
+from docrelay_docx.building.copying.field_codes import codes_in
 from docrelay_docx.building.properties import new_properties, paragraph_properties, update_property
 from docrelay_docx.markdown.conversion import Context
 from docrelay_docx.markdown.inlines import Inlines
@@ -101,8 +102,7 @@ def _label(at: Context, words: tuple[str, ...], text: str) -> list[Element]:
 
 
 def _sequences(document: Document) -> set[str]:
-    codes = (node.text or node.get(W.instr, "") for node in document.main.root.iter(W.instrText, W.fldSimple))
-    return {found[1] for found in map(SEQUENCE_CODE.match, codes) if found}
+    return {found[1] for found in map(SEQUENCE_CODE.match, codes_in(document.main.root)) if found}
 
 
 def _typeface(at: Context) -> Element:

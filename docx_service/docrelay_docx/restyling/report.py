@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from docrelay.v1.docx_reformat_pb2 import ReformatDocxResponse
+from docrelay_docx.building.copying.field_codes import codes_in
 from docrelay_docx.building.widths.tables import Notice
 from docrelay_docx.editing.protection import protection_warnings
 from docrelay_docx.package.xml_part import XmlPart
@@ -43,8 +44,6 @@ class Report:
         self._labels = Numbering(draft).labels()
         self._references = Survey(draft)
         root = draft.main.root
-        codes = [code.text or "" for code in root.iter(W.instrText)]
-        codes += [field.get(W.instr, "") for field in root.iter(W.fldSimple)]
         self.response = ReformatDocxResponse()
         self.warnings = Warnings()
         self.warnings.extend(protection_warnings(draft))
@@ -56,7 +55,7 @@ class Report:
                 "Imported chunks (altChunk) keep their own look. Open and save the draft in Word, then restyle it."
             )
             self.warnings.add(WarningCode.ALT_CHUNK_NOT_RESTYLED, message)
-        if any(map(PAGE_FIELD.match, codes)):
+        if any(map(PAGE_FIELD.match, codes_in(root))):
             index = next((paragraph.index for paragraph in self._references.paged_tables), None)
             what = f"the table of contents at paragraph {index} is" if index else "page references may be"
             message = f"Pages have moved, so {what} stale. Send update_fields in docx_edit, or press F9 in Word."

@@ -7,6 +7,7 @@ from docrelay_docx.blocks import properties
 from docrelay_docx.blocks.lists import ListReader
 from docrelay_docx.blocks.losses import Losses
 from docrelay_docx.blocks.objects import References
+from docrelay_docx.building.copying.field_codes import codes_in
 from docrelay_docx.package.xml_part import XmlPart
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element, W
@@ -48,9 +49,9 @@ class FileReader:
     def pointed_at(self) -> set[str]:
         """The words of all field codes and link anchors, which may name bookmarks."""
         roots = [part.root for _, part in self.document.stories]
-        codes = "".join(code.text or "" for root in roots for code in root.iter(W.instrText))
-        others = (item for root in roots for item in root.iter(W.fldSimple, W.hyperlink))
-        pointers = " ".join([codes, *(item.get(W.instr) or item.get(W.anchor, "") for item in others)])
+        codes = (code for root in roots for code in codes_in(root))
+        anchors = (link.get(W.anchor, "") for root in roots for link in root.iter(W.hyperlink))
+        pointers = " ".join([*codes, *anchors])
         return set(re.findall(r"\w+", pointers))
 
     @cached_property

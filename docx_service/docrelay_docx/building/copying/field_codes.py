@@ -1,4 +1,4 @@
-"""Changes the codes of copied fields, which Word splits over runs at any point."""
+"""Reads and changes the codes of fields, which Word splits over runs at any point."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -28,6 +28,13 @@ def split_codes(root: Element) -> Iterator[tuple[Element, list[Element]]]:
             yield open_codes.pop()
         elif open_codes and node.tag != W.fldChar:
             open_codes[-1][1].append(node)
+
+
+def codes_in(root: Element) -> list[str]:
+    """Each field's whole code, with tracked changes accepted."""
+    simple = [field.get(W.instr, "") for field in root.iter(W.fldSimple)]
+    split = ([piece.text or "" for piece in pieces if piece.tag == W.instrText] for _, pieces in split_codes(root))
+    return [*simple, *map("".join, split)]
 
 
 def fields_matching(root: Element, pattern: re.Pattern[str]) -> list[Element]:
