@@ -2,9 +2,10 @@
 
 import pytest
 
+from docrelay_docx.operations import upkeep
 from tests.support import word
 from tests.support.batches import File
-from tests.support.edits import comment, delete, insert, move, operation, replace, update_fields
+from tests.support.edits import comment, delete, insert, move, operation, replace, restyle, update_fields
 from tests.support.word import field, level, numbered, p
 
 CLAUSES = word.numbering(1, level(0, "%1."), level(1, "%1.%2"), level(2, "(%3)", "lowerLetter"))
@@ -201,3 +202,17 @@ def test_bad_calls_are_refused():
     file = contract("Section 2")
     assert "no clause number" in file.refusal(update_fields(renumbered={"2": "next"})).message
     assert "Keep one" in file.refusal(update_fields(), operation("update_fields", typed=True)).message
+
+
+def test_formatting_that_changes_no_number_or_word_surveys_nothing(monkeypatch):
+    surveyed = []
+    monkeypatch.setattr(upkeep, "Survey", surveyed.append)
+    contract("See Section 3").edit(restyle(2, bold=True, font="Arial"))
+    assert not surveyed
+
+
+@pytest.mark.parametrize(
+    "edit", [restyle(2, list_level=2), restyle(5, restart=True), restyle(4, font="Symbol")], ids=str
+)
+def test_formatting_that_changes_a_number_or_a_word_is_warned_of(edit):
+    assert "REFERENCES_STALE" in contract("See Section 3 on ", field("REF cap", "The cap")).edit(edit).warnings

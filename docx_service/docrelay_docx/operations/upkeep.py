@@ -19,6 +19,7 @@ from docrelay_docx.references.typed.renumbering import Renumbering
 from docrelay_docx.references.updating import Update
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element, W
+from docrelay_docx.wordml.text.symbols import is_symbol_font
 from docrelay_runtime import declared
 from docrelay_runtime.warnings import Warnings, shortened
 
@@ -70,10 +71,17 @@ class Upkeep:
 
     def _may_outdate(self, batch: Batch) -> bool:
         edits = [edit for edit in self._edits if declared.edit_kind(edit) != EDIT_KIND_COMMENT]
-        edits = [edit for edit in edits if not isinstance(edit, HARMLESS)]
+        edits = [edit for edit in edits if not _is_harmless(edit)]
         if any(not isinstance(edit, REWORDING) or edit.as_markdown for edit in edits):
             return True
         return bool(edits) and staleness.rewords_something_cited(batch)
+
+
+def _is_harmless(edit: Message) -> bool:
+    if isinstance(edit, pb.Format):
+        may_renumber = any(map(edit.HasField, ("style", "list_level", "restart")))
+        return not may_renumber and not is_symbol_font(edit.font)  # which changes what the text says
+    return isinstance(edit, HARMLESS)
 
 
 def _with_new_fields(batch: Batch) -> Iterator[Element]:
