@@ -4,7 +4,7 @@ from docrelay_docx.assembling.themes import THEME_FONTS
 from docrelay_docx.building.styles.adding import add_plain
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import CHILD_ORDER, Element, W, child, duplicate, ensure, new, place, value
-from docrelay_docx.wordml.inheritance import DEFAULT_HALF_POINTS
+from docrelay_docx.wordml.fonts import DEFAULT_HALF_POINTS
 from docrelay_docx.wordml.review.revisions import shape
 from docrelay_docx.wordml.styles.sheet import Styles
 

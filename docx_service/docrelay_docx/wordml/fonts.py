@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import OFF, Element, W, child, value
-from docrelay_docx.wordml.inheritance import DEFAULT_HALF_POINTS
 from docrelay_docx.wordml.measures import measure
 
+DEFAULT_HALF_POINTS = 20  # what Word assumes where nothing says
 FIXED_PITCH = re.compile(r"courier|consol|\bmono\b|menlo|monaco|typewriter|\bcode\b|cascadia|fixedsys", re.IGNORECASE)
 
 

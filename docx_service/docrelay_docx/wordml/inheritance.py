@@ -4,10 +4,6 @@ from collections.abc import Iterator
 
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element, W, child, switch, value
-from docrelay_docx.wordml.measures import measure
-
-# What Word assumes where nothing says.
-DEFAULT_HALF_POINTS = 20
 
 
 def paragraph_setting(document: Document, properties: Element | None, tag: str, attribute: str = W.val) -> str | None:
@@ -15,12 +11,6 @@ def paragraph_setting(document: Document, properties: Element | None, tag: str, 
     holders = (properties, *_inherited(document, properties, W.pPr))
     found = (child(holder, tag) for holder in holders)
     return next((item.get(attribute) for item in found if item is not None and attribute in item.attrib), None)
-
-
-def half_points(document: Document, properties: Element | None, run_properties: Element | None) -> int:
-    """The size of a run's text."""
-    holders = (run_properties, *_inherited(document, properties, W.rPr))
-    return next(filter(None, (measure(value(holder, W.sz), 2) for holder in holders)), DEFAULT_HALF_POINTS)
 
 
 def is_justified(document: Document, properties: Element | None) -> bool:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from docrelay_docx.wordml.document import BODY, Document, Paragraph
 from docrelay_docx.wordml.elements import Element, W, child, switch, value
-from docrelay_docx.wordml.inheritance import half_points
+from docrelay_docx.wordml.fonts import Fonts
 from docrelay_docx.wordml.sections import sections
 from docrelay_docx.wordml.sections.sections import Slot
 
@@ -30,8 +30,9 @@ def has_cover(document: Document) -> bool:
 
 
 def _is_title(paragraph: Paragraph) -> bool:
-    document, properties = paragraph.document, child(paragraph.element, W.pPr)
-    sizes = (half_points(document, properties, child(run, W.rPr)) for run in paragraph.element.iter(W.r))
+    document = paragraph.document
+    fonts = document.once(Fonts)
+    sizes = (fonts.of(paragraph.style_id, run).half_points for run in paragraph.element.iter(W.r))
     is_large = max(sizes, default=0) >= LEAST_TITLE_HALF_POINTS
     return bool(paragraph.text.strip()) and (is_large or document.styles.heading_level(paragraph.element) is not None)
 
