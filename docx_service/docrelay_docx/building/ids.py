@@ -17,6 +17,7 @@ WITH_ANNOTATION_IDS |= W.all("comment commentReference footnote footnoteReferenc
 # The drawings of old versions of Word, which newer ones keep as a text box's fallback.
 VML = Namespace("urn:schemas-microsoft-com:vml")
 SHAPES = VML.all("shape shapetype rect roundrect oval line polyline curve arc image group")
+COMMENT_PARTS = ("comments", "commentsExtended", "commentsIds", "commentsExtensible")
 HEX_IDS = "//@*[local-name() = 'paraId' or local-name() = 'durableId']"
 
 Series = Callable[[list[Element]], Iterator[int]]
@@ -62,7 +63,7 @@ def _next_id(document: Document, series: Series) -> str:
     free_ids = _FREE_IDS.setdefault(document, {})
     if series not in free_ids:
         roots = document.story_roots()
-        roots += [part.root for part in map(document.part, ("comments", "commentsIds")) if part]
+        roots += [part.root for part in map(document.part, COMMENT_PARTS) if part]
         free_ids[series] = series(roots)
     return str(next(free_ids[series]))
 

@@ -1,7 +1,6 @@
 """The parts that hold comments and their threads."""
 
 import posixpath
-import secrets
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
@@ -9,6 +8,7 @@ from functools import cached_property
 from lxml import etree
 
 from docrelay_docx.building import runs
+from docrelay_docx.building.ids import new_hex_id
 from docrelay_docx.building.paragraphs import new_paragraph, text_paragraph
 from docrelay_docx.building.properties import paragraph_properties, run_properties
 from docrelay_docx.editing.text import existing_runs
@@ -23,8 +23,6 @@ from docrelay_docx.wordml.review.comments import ANCHORS, Comments, id_of
 W16CID = Namespace("http://schemas.microsoft.com/office/word/2016/wordml/cid")
 W16CEX = Namespace("http://schemas.microsoft.com/office/word/2018/wordml/cex")
 THREADS_RELATIONSHIP = "http://schemas.microsoft.com/office/2011/relationships/commentsExtended"
-# Word wants these ids above zero and below this.
-HEX_ID_LIMIT = 0x7FFFFFFF
 MOST_INITIALS = 3
 
 
@@ -63,7 +61,7 @@ class CommentParts:
         if next(comment.iter(W.p), None) is None:
             comment.append(new_paragraph())
         last_paragraph = list(comment.iter(W.p))[-1]
-        key = last_paragraph.get(W14.paraId) or self._new_hex_id()
+        key = last_paragraph.get(W14.paraId) or new_hex_id(self._document)
         last_paragraph.set(W14.paraId, key)
         entry = etree.SubElement(self._threads, W15.commentEx, {W15.paraId: key, W15.done: "0"})
         self.existing.entries[key.upper()] = entry
@@ -82,28 +80,13 @@ class CommentParts:
         """Word does without these two parts. Where a file has them, they are kept complete."""
         ids, dates = self._durable_parts
         if ids:
-            durable_id = self._new_hex_id()
+            durable_id = new_hex_id(self._document)
             etree.SubElement(ids.root, W16CID.commentId, {W16CID.paraId: paragraph_id, W16CID.durableId: durable_id})
             if dates:
                 attributes = {W16CEX.durableId: durable_id, W16CEX.dateUtc: self._annotations.date}
                 entry = etree.SubElement(dates.root, W16CEX.commentExtensible, attributes)
                 if (previous := entry.getprevious()) is not None and previous.tag == W16CEX.extLst:
                     previous.addprevious(entry)
-
-    def _new_hex_id(self) -> str:
-        while True:
-            key = f"{1 + secrets.randbelow(HEX_ID_LIMIT - 1):08X}"
-            if key not in self._hex_ids:
-                self._hex_ids.add(key)
-                return key
-
-    @cached_property
-    def _hex_ids(self) -> set[str]:
-        roots = [*self._document.story_roots(), self._comments, *(part.root for part in self._durable_parts if part)]
-        prefixes = {"w14": W14.URI, "cid": W16CID.URI}
-        return {
-            key.upper() for root in roots for key in root.xpath("//@w14:paraId | //@cid:durableId", namespaces=prefixes)
-        }
 
     @cached_property
     def _text_style(self) -> str | None:

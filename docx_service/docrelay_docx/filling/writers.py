@@ -1,7 +1,7 @@
 """The two ways to make a change: in the document through the batch, and in a new copy at once."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 
 from docrelay_docx.building.paragraphs import new_paragraph
 from docrelay_docx.editing import control_values
@@ -19,10 +19,7 @@ from docrelay_docx.wordml.walk import members
 class DocumentWriter:
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
-
-    @cached_property
-    def _paragraphs(self) -> dict[Element, Paragraph]:
-        return {paragraph.element: paragraph for paragraph in self._batch.document.paragraphs}
+        self._paragraphs = batch.document.by_element
 
     def paragraphs_in(self, *units: Element) -> list[Paragraph]:
         elements = (element for unit in units for element in unit.iter(W.p))

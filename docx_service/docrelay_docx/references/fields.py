@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from docrelay_docx.references import codes
@@ -104,17 +103,13 @@ class Bookmarks:
 
     def place_of(self, mark: Element) -> Place | None:
         """A bookmark's mark that lies between paragraphs belongs to the one that it opens or closes."""
-        if paragraph := self._paragraphs.get(next(mark.iterancestors(W.p), None)):
+        if paragraph := self._document.by_element.get(next(mark.iterancestors(W.p), mark)):
             return Place(paragraph, _offset(paragraph, mark))
         closes = mark.tag == W.bookmarkEnd
         for element in _paragraphs_beside(mark, backwards=closes):
-            if paragraph := self._paragraphs.get(element):
+            if paragraph := self._document.by_element.get(element):
                 return Place(paragraph, len(paragraph.text) if closes else 0)
         return None
-
-    @cached_property
-    def _paragraphs(self) -> dict[Element | None, Paragraph]:
-        return {paragraph.element: paragraph for paragraph in self._document.paragraphs}
 
 
 def _offset(paragraph: Paragraph, mark: Element) -> int:

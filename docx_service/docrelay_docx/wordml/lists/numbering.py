@@ -73,7 +73,7 @@ class Numbering:
 
     def _accepted_paragraphs(self) -> Iterator[tuple[Paragraph, Element]]:
         """Each paragraph, with the w:p whose mark it will have. Of several that will be joined, the first with text."""
-        paragraphs = {paragraph.element: paragraph for paragraph in self._document.paragraphs}
+        paragraphs = self._document.by_element
         joined: set[Element] = set()
         for element, paragraph in paragraphs.items():
             if element in joined or paragraph.surroundings.removed:

@@ -115,7 +115,7 @@ class _PassageReader:
 
     def __init__(self, document: Document) -> None:
         self.found: dict[str, _Passage] = {}
-        self._paragraphs = {paragraph.element: paragraph for paragraph in document.paragraphs}
+        self._paragraphs = document.by_element
         self._quoting: dict[str, _Passage] = {}
         self._unplaced: list[_Passage] = []  # these began between paragraphs
 
