@@ -11,7 +11,7 @@ from docrelay_docx.package.references import used_ids
 from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import Element, W, child, detach, duplicate, new
 from docrelay_docx.wordml.objects import DRAWINGS
-from docrelay_docx.wordml.review.revisions import RANGE_MARKS, formatting_in
+from docrelay_docx.wordml.review.revisions import RANGE_MARKS, formatting_in, replace_formatting
 from docrelay_docx.wordml.text import joins
 from docrelay_docx.wordml.walk import members
 
@@ -95,9 +95,7 @@ def _rewrite(batch: Batch, source: Element | None, paragraph: Paragraph) -> None
             tracker.mark_whole(item, W.del_)
     if source is not None:
         with changing(tracker, element, W.pPr) as properties:
-            for setting in formatting_in(properties):
-                properties.remove(setting)
-            properties[:0] = map(duplicate, formatting_in(child(source, W.pPr)))
+            replace_formatting(properties, map(duplicate, formatting_in(child(source, W.pPr))))
         added = [item for item in source if item.tag != W.pPr]
         existing_runs.insert_before(cursor, added)
         if tracker:

@@ -6,11 +6,7 @@ from docrelay_docx.comparing.redline.copier import Copier
 from docrelay_docx.editing.text import existing_runs
 from docrelay_docx.editing.tracking.tracker import Tracker, changing
 from docrelay_docx.wordml.elements import Element, W, child, new
-from docrelay_docx.wordml.review.revisions import WRAPPERS, formatting_in
-from docrelay_docx.wordml.sections.sections import REFERENCES
-
-# What a properties element has before its formatting.
-LEADING = {W.rPr: WRAPPERS, W.sectPr: frozenset(REFERENCES)}
+from docrelay_docx.wordml.review.revisions import formatting_in, replace_formatting
 
 
 class Formatter:
@@ -31,10 +27,7 @@ class Formatter:
             _complete_table(owner)
         items = [] if wanted is None else formatting_in(self._copier.formatting(wanted, owner))
         with changing(self._tracker, owner, *path) as properties:
-            for item in formatting_in(properties):
-                properties.remove(item)
-            start = sum(item.tag in LEADING.get(path[-1], ()) for item in properties)
-            properties[start:start] = items
+            replace_formatting(properties, items)
         for change in properties.iterchildren(W.tblGridChange):  # the one change that the schema gives no author
             del change.attrib[W.author], change.attrib[W.date]
 

@@ -229,11 +229,7 @@ def _retire(mark: Element, accepted: bool) -> None:
     if (holder := mark.getparent()) is None:
         return
     if mark.tag in revisions.PROPERTY_CHANGES and not accepted:
-        for item in revisions.formatting_in(holder):
-            holder.remove(item)
-        leading = W.all("ins del moveFrom moveTo") if holder.tag == W.rPr else W.all("headerReference footerReference")
-        start = sum(item.tag in leading for item in holder)
-        holder[start:start] = revisions.formatting_in(revisions.old_properties(mark))
+        revisions.replace_formatting(holder, revisions.formatting_in(revisions.old_properties(mark)))
     elif mark.tag == W.cellMerge:
         discard(holder, W.vMerge)
         if merge := MERGE_VALUES.get(mark.get(W.vMerge if accepted else W.vMergeOrig, "")):

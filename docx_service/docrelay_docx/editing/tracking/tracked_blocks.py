@@ -12,7 +12,7 @@ from docrelay_docx.editing.tracking.tracker import Tracker, changing
 from docrelay_docx.wordml import structure
 from docrelay_docx.wordml.elements import Element, W, child, detach, duplicate, ensure, parent_of, place
 from docrelay_docx.wordml.review import revisions
-from docrelay_docx.wordml.review.revisions import formatting_in, marks_in
+from docrelay_docx.wordml.review.revisions import formatting_in, marks_in, replace_formatting
 from docrelay_docx.wordml.text import joins
 from docrelay_docx.wordml.walk import members
 
@@ -91,10 +91,7 @@ class Deletions:
         if (new_last := self._paragraph_to_end_with(paragraph)) is not None:
             for path in PROPERTY_PATHS:
                 with changing(self._tracker, paragraph, *path) as properties:
-                    for item in formatting_in(properties):
-                        properties.remove(item)
-                    start = sum(item.tag in revisions.WRAPPERS for item in properties)
-                    properties[start:start] = map(duplicate, formatting_in(child(new_last, *path)))
+                    replace_formatting(properties, map(duplicate, formatting_in(child(new_last, *path))))
             self._tracker.mark_paragraph(new_last, self._tag)
             return 0
         self._tracker.mark_paragraph(paragraph, self._tag)

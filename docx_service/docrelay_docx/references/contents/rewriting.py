@@ -16,7 +16,7 @@ from docrelay_docx.references import changes
 from docrelay_docx.references.contents.tables import Line, Table
 from docrelay_docx.wordml import structure
 from docrelay_docx.wordml.elements import Element, W, child, duplicate, parent_of, unwrap
-from docrelay_docx.wordml.review.revisions import formatting_in
+from docrelay_docx.wordml.review.revisions import formatting_in, replace_formatting
 from docrelay_runtime.warning_codes import WarningCode
 from docrelay_runtime.warnings import Warnings
 
@@ -134,9 +134,7 @@ def _clear(batch: Batch, line: Line, separator: Element, end: Element) -> None:
 
 def _give_entry(batch: Batch, paragraph: Element, entry: Element, end: Element) -> None:
     with changing(batch.tracker, paragraph, W.pPr) as properties:
-        for item in formatting_in(properties):
-            properties.remove(item)
-        properties[:0] = map(duplicate, formatting_in(child(entry, W.pPr)))
+        replace_formatting(properties, map(duplicate, formatting_in(child(entry, W.pPr))))
     changes.add_before(batch, end, [node for node in entry if node.tag != W.pPr])
 
 

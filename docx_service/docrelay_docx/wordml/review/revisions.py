@@ -25,6 +25,7 @@ RANGE_ENDS = {start: start.replace("RangeStart", "RangeEnd") for start in (*CONT
 MARKS = ADDING | REMOVING | PROPERTY_CHANGES | set(MOVE_RANGES) | W.all("cellMerge numberingChange")
 # What a properties element holds besides formatting, and so keeps when its old formatting is put back.
 NOT_FORMATTING = MARKS | W.all("rPr sectPr headerReference footerReference")
+BEFORE_FORMATTING = {W.rPr: WRAPPERS, W.sectPr: W.all("headerReference footerReference")}
 RANGE_MARKS = {*RANGE_ENDS, *RANGE_ENDS.values()} | W.all(
     "bookmarkStart bookmarkEnd commentRangeStart commentRangeEnd permStart permEnd"
 )
@@ -95,6 +96,15 @@ def formatting_in(properties: Element | None) -> list[Element]:
     if properties is None:
         return []
     return [item for item in properties.iterchildren("*") if item.tag not in NOT_FORMATTING]
+
+
+def replace_formatting(properties: Element, items: Iterable[Element]) -> None:
+    """Its tracked changes, its paragraph mark and its headers stay, each where the schema has it."""
+    for item in formatting_in(properties):
+        properties.remove(item)
+    leading = BEFORE_FORMATTING.get(str(properties.tag), ())
+    start = sum(item.tag in leading for item in properties)
+    properties[start:start] = list(items)
 
 
 def old_properties(change: Element) -> Element | None:
