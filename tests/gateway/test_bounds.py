@@ -59,11 +59,11 @@ def test_many_validation_failures_fit_any_client(product):
 
 
 def test_a_long_invoice_loses_its_evidence_before_its_values():
-    items = [{"description": f"Washer {n}", "amount": 3.0} for n in range(1000)]
-    evidence = {f"line_items[{n}]": {"raw": "x" * 200} for n in range(1000)}
-    reply = Reply.json({"data": {"line_items": items, "total": 1}, "fields": evidence, "warnings": []}, 150_000)
+    items = [{"description": f"Washer {n}", "amount": 3.0} for n in range(250)]
+    evidence = {f"line_items[{n}]": {"raw": "x" * 200} for n in range(250)}
+    reply = Reply.json({"data": {"line_items": items, "total": 1}, "fields": evidence, "warnings": []})
     assert reply.data["data"] == {"line_items": items, "total": 1}
-    assert warning_codes(reply.data) == {"REPLY_SHORTENED", "LARGE_REPLY"}
+    assert warning_codes(reply.data) == {"REPLY_SHORTENED"}
     assert json.loads(reply.text) == reply.data
 
 

@@ -69,11 +69,11 @@ class Reply:
         return cls(data, text, picture, message and f"Warning {WarningCode.LARGE_REPLY}: {message}")
 
     @classmethod
-    def json(cls, data: Json, most_chars: int = MOST_SHOWN_CHARS) -> "Reply":
+    def json(cls, data: Json) -> "Reply":
         """A paged reply is never shortened, since blocks are read in order to be written again."""
         data = _with_fewer_warnings(data)
         if not _is_paged(data):
-            data = _shortened(data, most_chars)
+            data = _shortened(data, MOST_SHOWN_CHARS)
         text = _compact(data)
         if message := _too_long(data, text):
             data = _with_warning(data, WarningCode.LARGE_REPLY, message)
