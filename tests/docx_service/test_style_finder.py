@@ -54,6 +54,12 @@ def test_a_translated_heading_has_its_level():
     assert file.read().paragraphs[0].level == 1
 
 
+def test_what_follows_a_translated_heading_is_body_text():
+    file = File.of(p("Umfang", style="berschrift1"), p("Text."), styles=OWN_STYLES)
+    edited = file.edit({"op": "insert_paragraph_after", "index": 1, "text": "New"})
+    assert edited.find("//w:p[.//w:pStyle/@w:val='berschrift1']//w:t/text()") == ["Umfang"]
+
+
 def test_a_translated_quotation_is_not_taken_for_body_text():
     file = File.of(p("Text."), p("A quotation that outweighs the text.", style="Zitat"), styles=OWN_STYLES)
     edited = file.edit({"op": "insert_markdown_after", "index": 1, "markdown": "New"})

@@ -17,6 +17,7 @@ from docrelay_docx.operations.handlers.new_text import NewText
 from docrelay_docx.wordml.document import Document, Paragraph
 from docrelay_docx.wordml.elements import Element, W, child, value
 from docrelay_docx.wordml.lists.definitions import ListDefinitions
+from docrelay_docx.wordml.styles.names import name_key
 from docrelay_docx.wordml.text import joins
 from docrelay_runtime.warning_codes import WarningCode
 
@@ -70,7 +71,7 @@ def _next_style(anchor: Paragraph) -> str | None:
 
 def _is_plain_heading(paragraph: Element, style: Element) -> bool:
     is_numbered = any(child(holder, W.pPr, W.numPr) is not None for holder in (paragraph, style))
-    return not is_numbered and (value(style, W.name) or "").lower().startswith(("heading", "title"))
+    return not is_numbered and name_key(value(style, W.name) or "").startswith(("heading", "title"))
 
 
 def _is_whole_clause(anchor: Paragraph) -> bool:
