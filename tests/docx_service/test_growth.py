@@ -100,7 +100,7 @@ JOBS = {
     "tracked insertions": lambda n: on_each_paragraph(n, "insert_paragraph_after", True, text="More"),
     "tracked deletions": lambda n: on_each_paragraph(n, "delete_paragraph", True),
     "comments": lambda n: on_each_paragraph(n, "add_comment", text="Why?"),
-    "deleting notes": deleting_notes,
+    "deleting notes": lambda n: deleting_notes(5 * n),
     "rows": new_rows,
     "fills": fill,
     "links in blocks": linking_blocks,
