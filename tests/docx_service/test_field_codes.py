@@ -35,3 +35,8 @@ def test_blocks_keep_a_bookmark_whose_reference_another_field_follows(product, d
     path = docx(p(bookmark("_Ref1", "Fees")), p(split_field("REF _Ref1"), split_field("PAGE")))
     first = product.call("get_contents_from_docx", file_path=path)["items"][0]
     assert first["runs"][0]["bookmarks"] == ["_Ref1"]
+
+
+def test_a_merge_fields_case_applies_to_its_date_whichever_switch_comes_first():
+    file = File.of(p(split_field('MERGEFIELD Day \\* Upper \\@ "d MMMM"')))
+    assert file.edit(operation("fill", values={"Day": "2026-05-04"})).texts == ["4 MAY"]

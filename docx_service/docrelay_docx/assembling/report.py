@@ -6,7 +6,7 @@ from docrelay_docx.assembling.page_counts import can_count_own_pages
 from docrelay_docx.building.copying.field_codes import codes_in
 from docrelay_docx.editing.protection import protection_warnings
 from docrelay_docx.editing.tracking.note_keys import uncited_notes
-from docrelay_docx.references import codes
+from docrelay_docx.wordml import codes
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import W
 from docrelay_docx.wordml.sections import sections

@@ -1,25 +1,10 @@
 """Word's mail-merge fields: the name in one's code, and what its switches make of a value."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from docrelay_docx.wordml import dates
+from docrelay_docx.wordml import codes, dates
 from docrelay_docx.wordml.text.content import Content, Zone
-
-ARGUMENT = r'(?:"([^"]*)"|([^\s"\\]+))'
-CODE = re.compile(rf"\s*MERGEFIELD\s+{ARGUMENT}", re.IGNORECASE)
-SWITCH = re.compile(rf"\\([bf*@#])\s*{ARGUMENT}", re.IGNORECASE)
-WORD_START = re.compile(r"(?<!\S)\w")
-CASES: dict[str, Callable[[str], str]] = {
-    "upper": str.upper,
-    "lower": str.lower,
-    "firstcap": lambda text: text[:1].upper() + text[1:],
-    "caps": lambda text: WORD_START.sub(lambda found: found[0].upper(), text),
-    # These two are about the font.
-    "mergeformat": str,
-    "charformat": str,
-}
 
 
 class Merged(NamedTuple):
@@ -29,8 +14,8 @@ class Merged(NamedTuple):
 
 def name_in(code: str) -> str:
     """Empty for any other kind of field."""
-    found = CODE.match(code)
-    return (found[1] or found[2] or "") if found else ""
+    parsed = codes.parse(code)
+    return parsed.arguments[0] if parsed.kind == "MERGEFIELD" and parsed.arguments else ""
 
 
 def zones_of(content: Content) -> Iterator[tuple[Zone, bool]]:
@@ -43,18 +28,23 @@ def zones_of(content: Content) -> Iterator[tuple[Zone, bool]]:
 
 def merged(code: str, text: str) -> Merged:
     """As in Word, an empty value gets no text before or after it."""
-    around, unapplied = {"b": "", "f": ""}, []
-    for found in SWITCH.finditer(code) if text else ():
-        switch, argument = found[1].lower(), found[2] or found[3] or ""
-        if switch in around:
-            around[switch] = argument
-        elif switch == "*" and argument.lower() in CASES:
-            text = CASES[argument.lower()](text)
-        elif switch == "@" and (shown := _date(text, argument)):
+    if not text:
+        return Merged("", [])
+    parsed, unapplied = codes.parse(code), []
+    switches = parsed.switches
+    if "#" in switches:
+        unapplied.append(f'\\# "{switches["#"]}"')
+    if "@" in switches:
+        if shown := _date(text, switches["@"]):
             text = shown
         else:
-            unapplied.append(found[0])
-    return Merged(around["b"] + text + around["f"], unapplied)
+            unapplied.append(f'\\@ "{switches["@"]}"')
+    for name in parsed.formats:
+        if name.lower() in codes.CASES:
+            text = codes.CASES[name.lower()](text)
+        elif name.lower() not in codes.KEEPS_FONT:
+            unapplied.append(f"\\* {name}")
+    return Merged(switches.get("b", "") + text + switches.get("f", ""), unapplied)
 
 
 def _date(text: str, date_format: str) -> str | None:

@@ -12,11 +12,12 @@ from docrelay.v1.options_pb2 import EDIT_KIND_COMMENT
 from docrelay_docx.editing.batch import Batch
 from docrelay_docx.editing.text.replacements import Replacement
 from docrelay_docx.package.parts import Package
-from docrelay_docx.references import codes, staleness, updating
+from docrelay_docx.references import staleness, updating
 from docrelay_docx.references.staleness import Comparison, Survey
 from docrelay_docx.references.typed.mentions import Parts, is_number, parts_of, respelled
 from docrelay_docx.references.typed.renumbering import Renumbering
 from docrelay_docx.references.updating import Update
+from docrelay_docx.wordml import codes
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import Element, W
 from docrelay_docx.wordml.text.symbols import is_symbol_font
@@ -79,7 +80,7 @@ class Upkeep:
 
 def _is_harmless(edit: Message) -> bool:
     if isinstance(edit, pb.Format):
-        may_renumber = any(map(edit.HasField, ("style", "list_level", "restart")))
+        may_renumber = edit.HasField("style") or edit.HasField("list_level") or edit.HasField("restart")
         return not may_renumber and not is_symbol_font(edit.font)  # which changes what the text says
     return isinstance(edit, HARMLESS)
 

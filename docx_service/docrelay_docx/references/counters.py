@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from docrelay_docx.references.codes import number_in
 from docrelay_docx.references.fields import Field
+from docrelay_docx.wordml.codes import number_in
 from docrelay_docx.wordml.document import Document
 from docrelay_docx.wordml.elements import OFF, Element, W, child, integer, number, value
 from docrelay_docx.wordml.sections.sections import with_sections

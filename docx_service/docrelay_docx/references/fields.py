@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from docrelay_docx.references import codes
-from docrelay_docx.references.codes import FieldCode
+from docrelay_docx.wordml import codes
+from docrelay_docx.wordml.codes import FieldCode
 from docrelay_docx.wordml.document import Document, Paragraph
 from docrelay_docx.wordml.elements import OFF, Element, W
 from docrelay_docx.wordml.text import joins

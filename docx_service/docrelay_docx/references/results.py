@@ -9,9 +9,9 @@ from functools import cached_property
 
 from docrelay_docx.editing.text.replacements import Replacement, replaced
 from docrelay_docx.references import counters
-from docrelay_docx.references.codes import NotComputedError
 from docrelay_docx.references.fields import Bookmark, Bookmarks, Field, fields_in
 from docrelay_docx.references.paragraph_numbers import ParagraphNumbers
+from docrelay_docx.wordml.codes import NotComputedError
 from docrelay_docx.wordml.document import Document, Paragraph
 from docrelay_docx.wordml.elements import Element, W
 from docrelay_docx.wordml.lists.numbering import Label, Numbering

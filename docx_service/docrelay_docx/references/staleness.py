@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from docrelay_docx.editing.batch import Batch
 from docrelay_docx.editing.text.replacements import replaced
-from docrelay_docx.references.codes import NotComputedError
 from docrelay_docx.references.contents.entries import entries
 from docrelay_docx.references.contents.tables import Table, paragraphs_of, tables_in
 from docrelay_docx.references.results import Results, plain
 from docrelay_docx.references.typed.citations import Citations
 from docrelay_docx.references.typed.mentions import spelled
 from docrelay_docx.references.typed.renumbering import ELSEWHERE, Outcome, Renumbering, counterparts
+from docrelay_docx.wordml.codes import NotComputedError
 from docrelay_docx.wordml.document import Document, Paragraph
 from docrelay_docx.wordml.elements import Element, W
 from docrelay_docx.wordml.lists.clauses import TYPED

@@ -14,13 +14,13 @@ from docrelay_docx.editing.batch import Batch
 from docrelay_docx.editing.text.replacements import Replacement
 from docrelay_docx.package.parts import Package
 from docrelay_docx.references.changes import Changes
-from docrelay_docx.references.codes import NotComputedError
 from docrelay_docx.references.contents.entries import Entry, entries
 from docrelay_docx.references.contents.planning import ContentsPlanner
 from docrelay_docx.references.contents.tables import Table, paragraphs_of, tables_in
 from docrelay_docx.references.fields import Field
 from docrelay_docx.references.results import GONE, Results
 from docrelay_docx.rendering.pages import page_numbers
+from docrelay_docx.wordml.codes import NotComputedError
 from docrelay_docx.wordml.document import Document, Paragraph
 from docrelay_docx.wordml.elements import W
 from docrelay_runtime.warning_codes import WarningCode

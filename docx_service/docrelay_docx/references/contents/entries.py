@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from docrelay_docx.references.codes import FieldCode, NotComputedError
 from docrelay_docx.references.results import GONE, Results
+from docrelay_docx.wordml.codes import FieldCode, NotComputedError
 from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import W, integer, number, value
 from docrelay_docx.wordml.lists.clauses import TYPED

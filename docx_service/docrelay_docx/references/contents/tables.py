@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from docrelay_docx.references import codes
 from docrelay_docx.references.fields import Field
 from docrelay_docx.references.results import Results
+from docrelay_docx.wordml import codes
 from docrelay_docx.wordml.document import Paragraph
 from docrelay_docx.wordml.elements import W, value
 from docrelay_docx.wordml.text.content import Zone

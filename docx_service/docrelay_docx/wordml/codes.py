@@ -9,7 +9,7 @@ from docrelay_docx.wordml.lists.number_formats import formatted
 TOKEN = re.compile(r'\\(?P<switch>[^\s"])|"(?P<quoted>[^"]*)"?|(?P<word>[^\s"\\]+)')
 GENERAL_SWITCHES = "*#@"
 # By kind of field, the switches that a value may follow.
-VALUED_SWITCHES = {"TOC": "abcdflnopst", "TC": "fl", "SEQ": "rs", "REF": "d"}
+VALUED_SWITCHES = {"TOC": "abcdflnopst", "TC": "fl", "SEQ": "rs", "REF": "d", "MERGEFIELD": "bf"}
 KEEPS_FONT = ("mergeformat", "charformat")
 # The list format for each name: as written in lower case, and in capitals.
 NUMBER_FORMATS = {
