@@ -116,3 +116,12 @@ def test_a_typeface_spares_a_symbol_font_that_comes_from_a_style():
 def test_a_typeface_spares_every_font_that_draws_pictures(font, stays):
     edited = File.of(p(run("4", f'<w:rFonts w:ascii="{font}"/>'))).edit(restyle(1, font="Arial"))
     assert edited.find("//w:r//@w:ascii") == [font if stays else "Arial"]
+
+
+def test_a_new_style_spares_the_symbol_font_that_the_old_one_gave():
+    symbol = '<w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr>'
+    styles = style("Greek", "Greek", symbol, "character") + style("Formula", "Formula", symbol)
+    styles += style("Strong", "Strong", "<w:rPr><w:b/></w:rPr>", "character") + style("Body", "Body")
+    file = File.of(p("5 ", run("m", '<w:rStyle w:val="Greek"/>'), "g"), p("a", style="Formula"), styles=styles)
+    edited = file.edit_both_ways(restyle(1, find="5 μg", style="Strong"), restyle(2, style="Body"))
+    assert edited.texts == ["5 μg", "α"]

@@ -75,3 +75,8 @@ def put_tab_stops(paragraph: Element, styles: Styles, stops: Iterable[Element]) 
 
 def _holder(owner: Element) -> Element:
     return ensure(owner, W.pPr) if owner.tag == W.p else owner
+
+
+def name_symbol_font(properties: Element, font: str) -> None:
+    """In a w:rPr whose style no longer gives it."""
+    update_property(properties, W.rFonts, ("asciiTheme", "hAnsiTheme"), ascii=font, hAnsi=font)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from docrelay_docx.building.properties import update_property
+from docrelay_docx.building.properties import name_symbol_font
 from docrelay_docx.restyling.roles.usage import Role
 from docrelay_docx.wordml.elements import OFF, Element, M, W, child, discard, ensure, new, parent_of, put, switch, value
 from docrelay_docx.wordml.fonts import FIXED_PITCH
@@ -184,7 +184,7 @@ class Cleaner:
     def _name_symbol_font(self, properties: Element, old: str) -> None:
         font, own = indispensable_font(self._draft, old, properties), child(properties, W.rFonts)
         if font and (own is None or own.get(W.ascii) != font):
-            update_property(properties, W.rFonts, ("hAnsiTheme",), ascii=font, hAnsi=font)
+            name_symbol_font(properties, font)
 
     def _keep_white(self, runs: list[Element], old: str) -> None:
         """Text on a dark fill stays readable without its old style."""

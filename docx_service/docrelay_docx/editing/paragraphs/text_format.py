@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from docrelay_docx.building.properties import update_property
+from docrelay_docx.building.properties import name_symbol_font, update_property
 from docrelay_docx.editing.text import replacements
 from docrelay_docx.editing.text.paragraph_warnings import ParagraphWarnings
 from docrelay_docx.editing.tracking.tracker import Tracker, changing
@@ -84,7 +84,7 @@ def _would_change(wanted: TextFormat, context: _Context, run: Element) -> bool:
 
 def _format_run(wanted: TextFormat, context: _Context, properties: Element) -> None:
     if wanted.style:
-        _set(properties, new(W.rStyle, val=wanted.style))
+        _set_style(context, properties, wanted.style)
     # Scripts such as Arabic have switches of their own.
     if wanted.bold is not None:
         _switch(context, properties, wanted.bold, W.b, W.bCs)
@@ -105,6 +105,24 @@ def _format_run(wanted: TextFormat, context: _Context, properties: Element) -> N
         discard(properties, W.highlight)
     elif wanted.highlight:
         _set(properties, new(W.highlight, val=wanted.highlight))
+
+
+def keep_symbol_fonts(tracker: Tracker | None, new_style: str, paragraph: Paragraph) -> None:
+    """Before a paragraph leaves the style that gives them, since its letters would turn into others."""
+    styles, old_style = paragraph.document.styles, paragraph.style_id
+    pieces = (piece for piece in paragraph.read().pieces if piece.node.tag == W.t)
+    for run in dict.fromkeys(parent_of(piece.node) for piece in pieces):
+        font = indispensable_font(styles, old_style, child(run, W.rPr))
+        if font and not indispensable_font(styles, new_style, child(run, W.rPr)):
+            with changing(tracker, run, W.rPr) as properties:
+                name_symbol_font(properties, font)
+
+
+def _set_style(context: _Context, properties: Element, style: str) -> None:
+    font = indispensable_font(context.styles, context.style_id, properties)
+    _set(properties, new(W.rStyle, val=style))
+    if font and not indispensable_font(context.styles, context.style_id, properties):
+        name_symbol_font(properties, font)
 
 
 def _set_typeface(context: _Context, properties: Element, font: str) -> None:

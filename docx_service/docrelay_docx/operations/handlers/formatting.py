@@ -57,6 +57,8 @@ def format_text(batch: Batch, edit: pb.Format, result: pb.OperationResult) -> No
         subject = f"paragraph {paragraph.index}"
         _claim(batch, subject, paragraph_settings)
         _claim(batch, f"{edit.find!r} in {subject}" if spans else subject, text_settings)
+        if of_paragraph.style:
+            batch.prepare(paragraph, partial(text_format.keep_symbol_fonts, batch.tracker, of_paragraph.style))
         batch.prepare(paragraph, partial(paragraph_format.apply, batch.tracker, of_paragraph, items.get(paragraph)))
         if text_settings:
             warnings = batch.warnings_about(paragraph.index)
