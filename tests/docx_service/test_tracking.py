@@ -10,6 +10,7 @@ from docrelay_docx.editing.tracking import tracked_replacements
 from docrelay_docx.editing.tracking.tracker import Tracker
 from docrelay_docx.operations.runner import edit as run_edit
 from tests.support import word
+from tests.support.batches import File
 from tests.support.edits import accept, delete, insert, operation, reject, replace, restyle, rewrite
 from tests.support.product import warning_codes
 from tests.support.redlines import seen
@@ -286,3 +287,10 @@ def test_a_faulty_redline_is_never_written(monkeypatch, owner, step, problem):
     request.operations.add(delete_paragraph=pb.DeleteParagraph(index=2))
     with pytest.raises(DocrelayError, match=problem):
         run_edit(SimpleNamespace(content=word.zipped(word.parts(p("a"), p("b"), p("c")))), request)
+
+
+def test_a_bookmark_that_ends_between_two_joined_paragraphs_keeps_its_text():
+    first = p('<w:bookmarkStart w:id="1" w:name="fee"/>', "The fee ", properties=f"<w:rPr>{word.mark('del')}</w:rPr>")
+    joined = File.of(first, '<w:bookmarkEnd w:id="1"/>', p("is due.")).edit(accept())
+    assert joined.texts == ["The fee is due."]
+    assert joined.find("//w:t[preceding::w:bookmarkStart and following::w:bookmarkEnd]/text()") == ["The fee "]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, takewhile
 
 from docrelay_docx.building import runs
 from docrelay_docx.building.paragraphs import new_paragraph
@@ -178,6 +178,8 @@ class Resolution:
                 return
             receiver = _paragraph_beside(paragraph)
         content = [node for node in paragraph if node.tag != W.pPr]
+        if not is_empty:
+            content += _range_marks_after(paragraph)
         if is_empty and paragraph in self._thinned:
             self._displaced.update(dict.fromkeys(content))
             self._comments_moved.update((item.get(W.id, ""), None) for item in paragraph.iter(W.commentReference))
@@ -200,6 +202,11 @@ class Resolution:
                     break
                 if node.tag not in structure.UNSEEN and child(node, W.commentReference) is None:
                     break
+
+
+def _range_marks_after(paragraph: Element) -> list[Element]:
+    """Those before the next block. Left there, a bookmark's end would come before the text that it closes."""
+    return list(takewhile(lambda node: node.tag in RANGE_MARKS, paragraph.itersiblings()))
 
 
 def _rows_marked_by(marks: list[Element]) -> set[Element]:
