@@ -333,17 +333,16 @@ def test_rows_of_words_before_the_first_figure_are_no_header(header):
     assert header(sketch(picture)) == []
 
 
-def test_a_line_of_units_is_part_of_the_header(header):
+def test_the_lines_over_the_first_figure_are_a_header(header):
     picture = """
-        Mineral        Capacity of the colloid
-
-                       Grams
-        Kaolinite      Low or 10
-        Illite         30
-        Humus          Up to 200
-        Clay           Up to 100
+        Mineral        Where it lies and its look   Depth
+                       Place          Colour        Metres
+        Kaolinite      Tropics        White         10
+        Illite         Plains         Grey          Any
+        Humus          Woods          Black         Top
+        Clay           Rivers         Red           Any
     """
-    assert header(sketch(picture, leading=10)) == ["Mineral|Capacity of the colloid", "|Grams"]
+    assert header(sketch(picture)) == ["Mineral|Where it lies and its look||Depth Metres", "|Place|Colour|"]
 
 
 def test_a_heading_spans_only_the_columns_that_it_is_centred_over(spans):
