@@ -439,3 +439,15 @@ def test_a_wrapped_heading_of_the_labels_is_no_row(header):
         Interest                     15             12
     """
     assert header(statement(picture)) == ["Kind Of Income (Net)|Paid In Summer Total|Paid In Winter Total"]
+
+
+def test_a_tall_first_cell_does_not_part_a_table_from_its_header(tables):
+    headings = amounts("Item", 196, "Net", "Gross")
+    justified = [put(word, 60 + 45 * place, 218) for place, word in enumerate(["Goods", "sold", "in", "our"])]
+    rows = [
+        *amounts("shops at home and in other countries", 229, "1,200", "1,100"),
+        *amounts("Fees", 243, "350", "320"),
+    ]
+    rows += [*amounts("Rent", 257, "15", "12"), *amounts("Tax", 271, "9", "8")]
+    (found,) = tables(shade(55, 184, 365, 18), *headings, *justified, *rows)
+    assert (found[0], found[-1]) == ("Item|Net|Gross", "Tax|9|8")

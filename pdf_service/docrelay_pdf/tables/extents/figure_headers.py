@@ -50,8 +50,18 @@ def _is_flush_left(level: Level, body: Body) -> bool:
 
 def has_rows_over_it(box: Box, body: Body, page: ByHeight, ceiling: float) -> bool:
     """Then the amounts are only some rows of a larger table."""
-    over = body.levels(page, max(ceiling, box.top - tol.WIDEST_ROW_GAP_EMS * body.size), box.top)
+    reach = tol.WIDEST_ROW_GAP_EMS * body.size
+    top = box.top
+    for level in reversed(body.levels(page, max(ceiling, top - reach), top)):
+        if _is_more_of_a_label(level, top, body):
+            top = union(level).top
+    over = body.levels(page, max(ceiling, top - reach), box.top)
     return any(len(level) > 1 and _keeps_to_the_columns(level, body) for level in over)
+
+
+def _is_more_of_a_label(level: Level, under: float, body: Body) -> bool:
+    """A tall first cell may begin above its amounts, and hide the header from them."""
+    return under - union(level).bottom < tol.WIDEST_WRAP_GAP_EMS * body.size and body.is_label(level[-1])
 
 
 def _keeps_to_the_columns(level: Level, body: Body) -> bool:
