@@ -51,17 +51,11 @@ def _is_flush_left(level: Level, body: Body) -> bool:
 def has_rows_over_it(box: Box, body: Body, page: ByHeight, ceiling: float) -> bool:
     """Then the amounts are only some rows of a larger table."""
     reach = tol.WIDEST_ROW_GAP_EMS * body.size
-    top = box.top
-    for level in reversed(body.levels(page, max(ceiling, top - reach), top)):
-        if _is_more_of_a_label(level, top, body):
-            top = union(level).top
+    # A tall first cell may begin above its amounts, so the search goes on from the highest line in reach.
+    near = page.across(body.box, max(ceiling, box.top - reach), box.top)
+    top = min((line.top for line in near), default=box.top)
     over = body.levels(page, max(ceiling, top - reach), box.top)
     return any(len(level) > 1 and _keeps_to_the_columns(level, body) for level in over)
-
-
-def _is_more_of_a_label(level: Level, under: float, body: Body) -> bool:
-    """A tall first cell may begin above its amounts, and hide the header from them."""
-    return under - union(level).bottom < tol.WIDEST_WRAP_GAP_EMS * body.size and body.is_label(level[-1])
 
 
 def _keeps_to_the_columns(level: Level, body: Body) -> bool:
